@@ -1,0 +1,1 @@
+"""What every stage shares: documents, labels, tagsets, scenarios and notices."""
