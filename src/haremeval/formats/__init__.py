@@ -1,0 +1,1 @@
+"""Every format reads into the document model and writes from it."""

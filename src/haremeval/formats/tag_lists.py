@@ -1,0 +1,154 @@
+"""Tags held in Python lists, arrays or tensors."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import chain
+from operator import itemgetter, ne
+from typing import Any
+
+import numpy as np
+
+from haremeval.errors import InputError, UsageError, excerpt
+from haremeval.formats.tags import Ints, Tags
+
+IGNORE_INDEX = -100
+_SENTENCES_PER_CHUNK = 200
+LabelNames = Mapping[Any, str] | Sequence[str]
+
+
+def number_items(rows: Sequence[Sequence[Any]], numbers: dict[Any, int]) -> Ints:
+    """The rows' items as one array of numbers. An item that `numbers` lacks is added to it."""
+    pieces: list[Any] = []
+    for at in range(0, len(rows), _SENTENCES_PER_CHUNK):
+        items: list[Hashable] = []
+        for row in rows[at : at + _SENTENCES_PER_CHUNK]:
+            items += row
+        if not items:
+            continue
+        # With a single key the getter returns no tuple; the repeated item is dropped below.
+        look_up = itemgetter(*items, items[0]) if len(items) == 1 else itemgetter(*items)
+        try:
+            codes = look_up(numbers)
+        except KeyError:
+            for item in dict.fromkeys(items):
+                numbers.setdefault(item, len(numbers))
+            codes = look_up(numbers)
+        packed = np.frombuffer(bytearray(codes), np.uint8) if len(numbers) <= 256 else np.array(codes)
+        pieces.append(packed[: len(items)])
+    return pieces[0] if len(pieces) == 1 else np.concatenate([np.zeros(0, np.uint8), *pieces])
+
+
+def _bounds(lengths: Iterable[int]) -> Ints:
+    return np.fromiter(chain([0], lengths), np.intp).cumsum()
+
+
+def on_cpu(values: Any) -> Any:
+    """A tensor on any device as something that NumPy reads; anything else as it is."""
+    return values.detach().cpu() if hasattr(values, "detach") else values
+
+
+def sentences_of(values: Any, name: str) -> Sequence[Sequence[Any]]:
+    """Sentences of tags from lists, tuples, arrays or tensors; a flat sequence is one sentence."""
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"expected sentences of tags, found {excerpt(values)}", name)
+    rows = values if type(values) is list else values.tolist() if hasattr(values, "tolist") else list(values)
+    kinds = set(map(type, rows))
+    if kinds <= {list, tuple}:
+        return rows
+    if all(issubclass(kind, str | int | np.integer) for kind in kinds):
+        return [rows]
+    for number, row in enumerate(rows):
+        if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__"):
+            raise InputError(f"sentence {number} is {excerpt(row)}, not a list of tags", name)
+    return [row.tolist() if hasattr(row, "tolist") else list(row) for row in rows]
+
+
+def tags_from_strings(rows: Sequence[Sequence[Any]], name: str) -> Tags:
+    numbers: dict[Any, int] = {"O": 0}
+    try:
+        codes = number_items(rows, numbers)
+    except TypeError:
+        raise InputError("expected sentences of tags, found lists or spans in place of tags", name) from None
+    positions = (codes != 0).nonzero()[0]
+    tags = Tags(positions, codes.take(positions) - 1, tuple(numbers)[1:], _bounds(map(len, rows)))
+    for code, tag in enumerate(tags.names):
+        if not isinstance(tag, str) or not tag:
+            sentence, token = tags.locate(int(positions[(tags.codes == code).argmax()]))
+            hint = "; label IDs need id2label" if isinstance(tag, int | np.integer) else ""
+            raise InputError(f"sentence {sentence}, token {token}: {excerpt(tag)} is not a tag{hint}", name)
+    return tags
+
+
+def check_lengths(gold: Ints, run: Ints) -> None:
+    """Refuse two sides, given as sentence bounds, whose sentences differ in length."""
+    if len(gold) != len(run):
+        raise InputError(
+            f"the gold has {len(gold) - 1} sentences, the prediction {len(run) - 1}", "prediction"
+        )
+    if (gold != run).any():
+        end = int((gold != run).argmax())
+        lengths = f"the gold has {gold[end] - gold[end - 1]} tags, the prediction {run[end] - run[end - 1]}"
+        raise InputError(f"sentence {end - 1}: {lengths}", "prediction")
+
+
+def tag_pair(
+    gold: Any, run: Any, id2label: LabelNames | None = None, ignore_index: int = IGNORE_INDEX
+) -> tuple[Tags, Tags]:
+    """Both sides' tags. With `id2label` they are label IDs, and the gold's `ignore_index` drops a token."""
+    if id2label is None:
+        pair = [
+            tags_from_strings(sentences_of(*side), side[1]) for side in [(gold, "gold"), (run, "prediction")]
+        ]
+        check_lengths(pair[0].bounds, pair[1].bounds)
+        return pair[0], pair[1]
+    (gold_ids, bounds), (run_ids, run_bounds) = _flat_ids(gold, "gold"), _flat_ids(run, "prediction")
+    check_lengths(bounds, run_bounds)
+    kept = (gold_ids != ignore_index).nonzero()[0]
+    bounds = kept.searchsorted(bounds)
+    names = names_by_id(id2label)
+    return _named(gold_ids[kept], bounds, names, "gold"), _named(run_ids[kept], bounds, names, "prediction")
+
+
+def names_by_id(id2label: LabelNames) -> dict[int, str]:
+    """From a list, or a dictionary whose keys may be strings, as they are in a `config.json`."""
+    pairs = id2label.items() if isinstance(id2label, Mapping) else enumerate(id2label)
+    try:
+        return {int(key): str(tag) for key, tag in pairs}
+    except ValueError:
+        raise UsageError("id2label must map label IDs to tags; is this label2id?") from None
+
+
+def token_agreement(gold: Any, run: Any, id2label: LabelNames | None, ignore_index: int) -> tuple[int, int]:
+    """How many tokens have the same tag on both sides, and how many there are."""
+    if id2label is not None:
+        wanted, given = tag_pair(gold, run, id2label, ignore_index)
+        return wanted.agreement(given), int(wanted.bounds[-1])
+    first, second = sentences_of(gold, "gold"), sentences_of(run, "prediction")
+    lengths = list(map(len, first))
+    if lengths != list(map(len, second)):
+        check_lengths(_bounds(lengths), _bounds(map(len, second)))
+    differing = sum([sum(map(ne, ours, theirs)) for ours, theirs in zip(first, second) if ours != theirs])
+    return sum(lengths) - differing, sum(lengths)
+
+
+def _flat_ids(values: Any, name: str) -> tuple[Ints, Ints]:
+    values = on_cpu(values)
+    if getattr(values, "ndim", 0) >= 2:
+        array = np.asarray(values)
+        ids, bounds = array.reshape(-1, *array.shape[2:]), np.arange(len(array) + 1) * array.shape[1]
+    else:
+        rows = sentences_of(values, name)
+        ids, bounds = np.array(list(chain.from_iterable(rows))), _bounds(map(len, rows))
+    if ids.size and (ids.ndim != 1 or ids.dtype.kind not in "iu"):
+        raise InputError("with id2label, each token needs one whole number; take the argmax of logits", name)
+    return ids.astype(np.intp, copy=False), bounds
+
+
+def _named(ids: Ints, bounds: Ints, names: dict[int, str], side: str) -> Tags:
+    outside = next((key for key, tag in names.items() if tag == "O"), None)
+    positions = np.arange(len(ids)) if outside is None else (ids != outside).nonzero()[0]
+    used, codes = np.unique(ids[positions], return_inverse=True)
+    for code, key in enumerate(used.tolist()):
+        if key not in names:
+            sentence, _ = Tags(positions, codes, (), bounds).locate(int(positions[(codes == code).argmax()]))
+            raise InputError(f"sentence {sentence}: id2label has no label {key}", side)
+    return Tags(positions, codes, tuple(names[key] for key in used.tolist()), bounds)

@@ -1,0 +1,244 @@
+"""Second HAREM XML in."""
+
+import re
+from collections.abc import Iterator
+from io import StringIO
+from itertools import zip_longest
+from pyexpat import ErrorString, ExpatError, ParserCreate
+from typing import Any
+
+from haremeval.errors import InputError, excerpt
+from haremeval.formats.alternatives import split_alt
+from haremeval.model.document import Alt, Collection, Document, Entity, Labels, Omitted
+from haremeval.model.labels import HAREM_CATEGORIES
+from haremeval.model.notices import Notice
+from haremeval.model.tagset import fold
+from haremeval.text.positions import Span
+
+MOST_DEPTH = 100
+_LONGEST_ENTITY_VALUE = 100
+FIELDS = {"GENERO": "genre", "TIPO_TEXTO": "genre", "ORIGEM": "variety", "VARIANTE": "variety"}
+"""Elements that describe a document instead of holding its text."""
+
+_USUAL_ATTRIBUTES = frozenset(
+    ["ID", "CATEG", "TIPO", "SUBTIPO", "COREL", "TIPOREL", "COMENT", "MORF", "FACS_ORIGEM", "FACS_ALVO"]
+)
+_WRAPPER = "haremeval-file"
+_OPENING = re.compile(r"[^<]*(?:<\?xml\s[^>]*>)?", re.IGNORECASE)
+_PROLOG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+", re.DOTALL)
+_new_entity = tuple.__new__  # Skips the named tuple's Python-level constructor, in the hottest loop.
+
+
+def read_xml(text: str, name: str) -> Collection:
+    reader = XmlReader(name)
+    return Collection(name, reader.read(text), format="xml", notices=reader.notices, tagset="harem2")
+
+
+def _wrapped(text: str) -> Iterator[str]:
+    """The text under one root, as many runs lack it, less any title and the declaration of encoding."""
+    opening = _OPENING.match(text)
+    prolog = _PROLOG.match(text, opening.end()) if opening else None
+    assert opening and prolog, "both patterns match the empty string"
+    yield "\n" * opening[0].count("\n") + prolog[0] + f"<{_WRAPPER}>"
+    yield text[prolog.end() :]
+
+
+class XmlReader:
+    """Builds documents as expat reports elements. Text goes to a buffer, whose size is the offset."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.notices: list[Notice] = []
+        self.documents: list[Document] = []
+        self._labels: dict[tuple[str, str, str], Labels] = {}
+        self._open: list[tuple[str, int, int, Any]] = []
+        self._in_document = self._in_alt = False
+        self._omitted_depth = 0
+        self._parser = parser = ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.EntityDeclHandler = self._declared
+        parser.SkippedEntityHandler = self._skipped
+        self._reset()
+
+    def _reset(self) -> None:
+        self._write_to(StringIO())
+        self._entities: list[Entity] = []
+        self._alts: list[Alt] = []
+        self._omitted: list[Omitted] = []
+        self._paragraphs: list[Span] = []
+        self._fields: dict[str, str] = {}
+        self._paragraph_end = 0
+
+    def _write_to(self, buffer: StringIO) -> None:
+        self._buffer = buffer
+        self._parser.CharacterDataHandler = buffer.write
+
+    def read(self, text: str) -> list[Document]:
+        try:
+            for piece in _wrapped(text):
+                self._parser.Parse(piece)
+        except ExpatError as error:
+            raise self._malformed(error, text) from None
+        try:
+            self._parser.Parse(f"</{_WRAPPER}>", True)
+        except ExpatError:
+            tag, _, line, _ = self._open[-1] if self._open else (_WRAPPER, 0, 0, None)
+            inside = "a tag" if tag == _WRAPPER else f"the <{tag}> of line {line}"
+            problem = f"malformed XML: the file ends inside {inside}; is it truncated?"
+            raise InputError(problem, self.name, text.rstrip().count("\n") + 1) from None
+        if not self.documents:
+            raise InputError("no <DOC> element: this is not a HAREM collection", self.name, 1)
+        return self.documents
+
+    def _malformed(self, error: ExpatError, text: str) -> InputError:
+        problem = ErrorString(error.code)
+        line = "".join(text.split("\n", error.lineno)[error.lineno - 1 : error.lineno])
+        near = line[max(error.offset - 30, 0) : error.offset + 20]
+        if problem == "mismatched tag" and self._open and self._open[-1][0] != _WRAPPER:
+            problem += f"; the <{self._open[-1][0]}> of line {self._open[-1][2]} is still open"
+        elif "invalid token" in problem:
+            problem += f" near {excerpt(near)}; in text, write & as &amp; and < as &lt;"
+        return InputError(f"malformed XML: {problem}", self.name, error.lineno)
+
+    def _error(self, problem: str) -> InputError:
+        return InputError(problem, self.name, self._parser.CurrentLineNumber)
+
+    def _declared(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if value is None or is_parameter:
+            raise self._error(
+                f"the XML entity {excerpt(name)} is external or a parameter; these are never read"
+            )
+        if re.search("[&<]", value) or len(value) > _LONGEST_ENTITY_VALUE:
+            limit = f"plain text of up to {_LONGEST_ENTITY_VALUE} characters"
+            raise self._error(f"entity expansion refused: the XML entity {excerpt(name)} is not {limit}")
+
+    def _skipped(self, name: str, _: bool) -> None:
+        raise self._error(f"the XML entity &{name}; is not declared in this file")
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        kept: Any = attributes
+        if tag != "EM":
+            tag = tag.upper()
+            kept = attributes if tag == "EM" else self._start_structure(tag, attributes)
+        self._open.append((tag, self._buffer.tell(), self._parser.CurrentLineNumber, kept))
+        if len(self._open) > MOST_DEPTH:
+            raise self._error(f"elements are nested more than {MOST_DEPTH} deep")
+
+    def _end(self, _: str) -> None:
+        tag, start, line, kept = self._open.pop()
+        if tag != "EM":
+            self._end_structure(tag, start, line, kept)
+            return
+        if not _USUAL_ATTRIBUTES.issuperset(kept):
+            kept = {key.upper(): value for key, value in kept.items()}
+        written = kept.pop("CATEG", ""), kept.pop("TIPO", ""), kept.pop("SUBTIPO", "")
+        labels = self._labels.get(written)
+        if labels is None:
+            labels = self._read_labels(written, line)
+        self._entities.append(_new_entity(Entity, (start, self._buffer.tell(), labels, line, kept, None)))
+
+    def _read_labels(self, written: tuple[str, str, str], line: int) -> Labels:
+        """Read the three attributes position by position; an empty slot ends its path."""
+        labels, whole = [], True
+        for slots in zip_longest(*(value.split("|") for value in written), fillvalue=""):
+            names = [name.strip() for name in slots]
+            label = tuple(names[: [*names, ""].index("")])
+            whole = whole and not any(names[len(label) :])
+            if label:
+                labels.append(tuple(map(fold, label)) if fold(label[0]) in HAREM_CATEGORIES else label)
+        distinct = tuple(dict.fromkeys(labels))
+        if whole:
+            self._labels[written] = distinct
+        else:
+            detail = 'CATEG="{}" TIPO="{}" SUBTIPO="{}"'.format(*written)
+            self.notices.append(Notice("a name with none above it is ignored", self.name, line, detail))
+        return distinct
+
+    def _start_structure(self, tag: str, attributes: dict[str, str]) -> object:
+        """Returns what the element's end will need."""
+        if tag == "P":
+            if 0 < self._paragraph_end == self._buffer.tell() and not self._in_alt:
+                self._buffer.write("\n")
+        elif tag == "DOC":
+            self._start_document(attributes)
+        elif tag == "ALT":
+            if self._in_alt:
+                raise self._error("an <ALT> inside another <ALT> has no meaning")
+            outer = self._buffer, self._entities, self._omitted
+            self._in_alt, self._entities, self._omitted = True, [], []
+            self._write_to(StringIO())
+            return outer
+        elif tag == "OMITIDO":
+            self._omitted_depth += 1
+            if self._omitted_depth == 1:
+                marks = self._entities, self._alts
+                self._entities, self._alts = [], []
+                return marks
+        elif tag in FIELDS or tag == "DOCID":
+            text = self._buffer
+            self._write_to(StringIO())
+            return text
+        elif tag == "TEXTO":
+            if self._buffer.getvalue().isspace():
+                self._write_to(StringIO())
+        elif tag == "BR":
+            self._buffer.write("\n")
+        elif self._in_document:
+            line = self._parser.CurrentLineNumber
+            self.notices.append(
+                Notice("an unknown element is read as plain text", self.name, line, f"<{tag}>")
+            )
+        return None
+
+    def _start_document(self, attributes: dict[str, str]) -> None:
+        if self._in_document:
+            raise self._error("a <DOC> starts inside another; is a </DOC> missing?")
+        self._refuse_stray_marks()
+        if self._in_alt or self._omitted_depth:
+            raise self._error("a <DOC> cannot stand inside <ALT> or <OMITIDO>")
+        self._reset()
+        self._in_document = True
+        self._fields = {key.lower(): value for key, value in attributes.items()}
+
+    def _refuse_stray_marks(self) -> None:
+        for entity in Document(None, "", self._entities, self._alts, self._omitted).all_entities():
+            raise InputError("an entity stands outside every <DOC>", self.name, entity.line)
+
+    def _end_structure(self, tag: str, start: int, line: int, kept: Any) -> None:
+        end = self._buffer.tell()
+        if tag == "P" and not self._in_alt:
+            self._paragraphs.append((start, end))
+            self._paragraph_end = end
+        elif tag == "DOC":
+            self._end_document(line)
+        elif tag == "ALT":
+            content = Document(None, self._buffer.getvalue(), self._entities, (), self._omitted, line=line)
+            outer, self._entities, self._omitted = kept
+            self._in_alt = False
+            self._write_to(outer)
+            text, alt, omitted = split_alt(content, outer.tell(), self.name)
+            outer.write(text)
+            self._alts.append(alt)
+            self._omitted += omitted
+        elif tag == "OMITIDO":
+            self._omitted_depth -= 1
+            if kept:
+                self._omitted.append(Omitted(start, end, self._entities, self._alts))
+                self._entities, self._alts = kept
+        elif tag in FIELDS or tag == "DOCID":
+            key, value = FIELDS.get(tag, "docid"), self._buffer.getvalue().strip()
+            self._fields[key] = f"{self._fields[key]}|{value}" if key in self._fields else value
+            self._write_to(kept)
+        elif not self._open:
+            self._refuse_stray_marks()
+
+    def _end_document(self, line: int) -> None:
+        fields = self._fields
+        identifier = (fields.pop("docid", "") or fields.pop("id", "")).strip() or None
+        marks = self._entities, self._alts, self._omitted
+        text = self._buffer.getvalue()
+        self.documents.append(Document(identifier, text, *marks, self._paragraphs, fields, line))
+        self._in_document = False
+        self._reset()
