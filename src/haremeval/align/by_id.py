@@ -1,0 +1,79 @@
+"""Aligning a run whose documents are known to pair with the gold's."""
+
+from haremeval.align.gold import text_with_marks
+from haremeval.align.placement import Alignment, Coverage
+from haremeval.errors import excerpt
+from haremeval.formats.mentions import attach_text
+from haremeval.model.document import UNPLACED, Document
+from haremeval.text.positions import Text
+from haremeval.text.textmap import TextMap
+
+TEXT_CHANGED = "a document's text differs from the gold's"
+
+
+def align_pairs(alignment: Alignment, pairs: dict[int, Document], *, only_run_documents: bool) -> None:
+    """`pairs` gives the run's document for the index of a gold one."""
+    gold = alignment.gold
+    texts, maps = [], []
+    for index, document in pairs.items():
+        text, textmap = _align_document(alignment, index, document)
+        texts.append(text)
+        if textmap and not textmap.same_letters:
+            maps.append((textmap, document))
+            _note_change(alignment, textmap, document)
+    lost = sum(textmap.lost_words for textmap, _ in maps)
+    # Words are counted in the unchanged documents only if the changed ones leave the matter open.
+    if 2 * lost > sum(len(textmap.source.words) for textmap, _ in maps):
+        words = sum(len(text.words) for text in texts)
+        if 2 * lost > words:
+            worst = max(maps, key=lambda pair: pair[0].lost_words)[1]
+            raise alignment.refuse(f"only {1 - lost / words:.0%} of its words align", worst.line)
+    lacking = [index for index in range(len(gold.documents)) if index not in pairs]
+    run_size = sum(len(text.ink) for text in texts) or 1
+    run_lost = sum(len(textmap.source.letters) - textmap.aligned_letters for textmap, _ in maps)
+    gold_lost = sum(len(textmap.target.letters) - textmap.aligned_letters for textmap, _ in maps)
+    gold_lost += sum(len(gold.documents[index].text.ink) for index in lacking)
+    shares = 1 - run_lost / run_size, 1 - gold_lost / (gold.ink_starts[-1] or 1)
+    alignment.coverage = Coverage(len(gold.documents), len(pairs), *shares)
+    if only_run_documents:
+        kept = sorted(pairs)
+        alignment.keep_only(gold.part([gold.documents[index].document for index in kept]), kept)
+        return
+    for index in lacking:
+        problem = "a gold document is missing, and its entities count as missed (see --only-run-documents)"
+        alignment.note(problem, 0, str(gold.documents[index].document.id))
+
+
+def _align_document(alignment: Alignment, index: int, document: Document) -> tuple[Text, TextMap | None]:
+    gold = alignment.gold.documents[index]
+    if not document.has_text and gold.document.has_text:
+        document = attach_text(document, gold.document.text, alignment.run.name, alignment.notices)
+    entities = document.all_entities()
+    text = text_with_marks(document, entities)
+    textmap = None if text.ink == gold.text.ink else TextMap(text, gold.text)
+    at, marks = text.ink_at, alignment.marks[index]
+    for entity in entities:
+        if entity.start == UNPLACED:
+            marks.append((alignment.set_adrift(object(), 0, document.wording(entity)), entity))
+            continue
+        span = own = at[entity.start], at[entity.end]
+        if textmap:
+            span, aligned = textmap.carry(own)
+            if not aligned:
+                span = alignment.set_adrift((index, own), span[0], document.wording(entity))
+        marks.append((span, entity))
+    return text, textmap
+
+
+def _note_change(alignment: Alignment, textmap: TextMap, document: Document) -> None:
+    ours, theirs = textmap.source, textmap.target
+    if 2 * textmap.lost_words > len(ours.words):
+        alignment.note(
+            "under half of a document's words align; is its ID right?", document.line, str(document.id)
+        )
+    elif 2 * textmap.aligned_letters < len(theirs.letters):
+        alignment.note("a document holds under half of the gold's text", document.line, str(document.id))
+    same = next((at for at, (a, b) in enumerate(zip(ours.words, theirs.words)) if a != b), None)
+    at = max((min(len(ours.words), len(theirs.words)) if same is None else same) - 1, 0)
+    run_words, gold_words = (excerpt(" ".join(text.words[at : at + 4])) for text in (ours, theirs))
+    alignment.note(TEXT_CHANGED, document.line, f"{document.id}, with {run_words} for {gold_words}")
