@@ -1,0 +1,209 @@
+"""Gold and run entities grouped by span into cases, before any scenario.
+
+A case is a lone entity, or a whole ALT, with the run's entities on its spans. Its *shape* is all that
+scoring needs to know of it. Shapes are far fewer than cases, and each is decided once.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from haremeval.align.gold import Gold, GoldDocument
+from haremeval.align.placement import Alignment
+from haremeval.memo import Memo
+from haremeval.model.document import Entity, Labels
+from haremeval.model.labels import Labeller
+from haremeval.text.positions import Span
+from haremeval.text.spans import Cover
+
+
+class Sight(NamedTuple):
+    """What a measure sees of an entity."""
+
+    letters_only: bool
+    """Whether punctuation at an entity's edge is ignored, and entities on one span are one."""
+    details: Callable[[Sequence[Entity], Labeller], Hashable] | None = None
+
+
+class Side:
+    """One side's entities on one span, less their place. Equal sides are the same object."""
+
+    __slots__ = ("details", "labels", "near_alt", "omitted", "repeats")
+
+    def __init__(
+        self,
+        labels: Labels,
+        details: Hashable = None,
+        repeats: tuple[Labels, ...] = (),
+        omitted: bool = False,
+        near_alt: tuple["Side", ...] = (),
+    ) -> None:
+        self.labels = labels
+        self.details = details
+        self.repeats = repeats
+        """The labels of each repeat of the span in the run's ALT."""
+        self.omitted = omitted
+        self.near_alt = near_alt
+        """The entities of the gold ALTs that a spurious span overlaps."""
+
+
+class Structure(NamedTuple):
+    """The readings of a case. A *member* indexes its gold sides, and a *slot* its spans and run sides."""
+
+    readings: tuple[tuple[int, ...], ...]
+    slots: tuple[int, ...]
+    is_alt: bool
+
+
+LONE = Structure(((0,),), (0,), False)
+UNMATCHED = Structure((), (), False)
+Shape = tuple[Structure, tuple[Side, ...], tuple[Side | None, ...]]
+
+
+class Group(NamedTuple):
+    """The gold's half of a case."""
+
+    structure: Structure
+    sides: tuple[Side, ...]
+    spans: Sequence[Span]
+    entities: Sequence[Sequence[Entity]]
+
+
+class Sides:
+    def __init__(self, labeller: Labeller, sight: Sight) -> None:
+        self._labeller, self._details = labeller, sight.details
+        self._made: Memo[tuple[Hashable, ...], Side] = Memo(lambda key: Side(*key))  # type: ignore[arg-type]
+        self.plain: Memo[Labels, Side] = Memo(lambda labels: Side(labeller.resolved[labels]))
+
+    def of(self, entities: Sequence[Entity], *context: Hashable) -> Side:
+        if len(entities) == 1 and not self._details and not context:
+            return self.plain[entities[0].labels]
+        resolved = self._labeller.resolved
+        labels = tuple(label for entity in entities for label in resolved[entity.labels])
+        return self._made[
+            labels, self._details(entities, self._labeller) if self._details else None, *context
+        ]
+
+
+def by_span(spans: Sequence[Span], entities: Sequence[Entity]) -> dict[Span, list[Entity]]:
+    found: dict[Span, list[Entity]] = {span: [entity] for span, entity in zip(spans, entities)}
+    if len(found) < len(entities):
+        found = {}
+        for span, entity in zip(spans, entities):
+            found.setdefault(span, []).append(entity)
+    return found
+
+
+class Layout:
+    """A gold document's half of every case."""
+
+    def __init__(self, gold: GoldDocument, sides: Sides, sight: Sight) -> None:
+        self._gold, self._sides, self._sight = gold, sides, sight
+        self.lone = self._by_span(gold.document.entities)
+        self.groups = [self._group([*map(self._by_span, alt.readings)], True) for alt in gold.document.alts]
+        if not sight.letters_only and len(self.lone) < len(gold.document.entities):
+            shared = [span for span, entities in self.lone.items() if len(entities) > 1]
+            self.groups += [self._group([{span: self.lone.pop(span)}], False) for span in shared]
+        self.lone_sides = list(map(sides.of, self.lone.values()))
+        self.spans = {*self.lone, *(span for group in self.groups for span in group.spans)}
+        self.omitted = Cover(self.trimmed(gold.spans(gold.document.omitted)))
+
+    def trimmed(self, spans: list[Span]) -> list[Span]:
+        return list(map(self._gold.text.trim, spans)) if self._sight.letters_only else spans
+
+    def _by_span(self, entities: Sequence[Entity]) -> dict[Span, list[Entity]]:
+        return by_span(self.trimmed(self._gold.spans(entities)), entities)
+
+    def _group(self, readings: list[dict[Span, list[Entity]]], is_alt: bool) -> Group:
+        spans = sorted({span for reading in readings for span in reading})
+        slot_of = {span: slot for slot, span in enumerate(spans)}
+        members: list[Sequence[Entity]] = []
+        slots: list[int] = []
+        numbers = []
+        for reading in readings:
+            first = len(members)
+            for span in sorted(reading):
+                if self._sight.letters_only:
+                    members.append(reading[span])
+                else:
+                    distinct = {tuple(sorted(entity.labels)): entity for entity in reading[span]}
+                    members += [[distinct[labels]] for labels in sorted(distinct)]
+                slots += [slot_of[span]] * (len(members) - len(slots))
+            numbers.append(tuple(range(first, len(members))))
+        sides = tuple(map(self._sides.of, members))
+        return Group(Structure(tuple(numbers), tuple(slots), is_alt), sides, spans, members)
+
+    @cached_property
+    def _cover(self) -> Cover:
+        return Cover(self.spans)
+
+    def is_omitted(self, span: Span) -> bool:
+        """Whether a run's span overlaps an omitted stretch, and no gold entity outside one."""
+        return self.omitted.overlaps(span) and not self._cover.overlaps(span)
+
+    @cached_property
+    def _alts(self) -> tuple[Cover, dict[Span, Group]]:
+        groups = {span: group for group in self.groups if group.structure.is_alt for span in group.spans}
+        return Cover(groups), groups
+
+    def near_alt(self, span: Span) -> tuple[Side, ...]:
+        cover, groups = self._alts
+        return tuple(dict.fromkeys(side for near in cover.overlapping(span) for side in groups[near].sides))
+
+
+def layouts(gold: Gold, sight: Sight) -> list[Layout]:
+    if sight not in gold.cache:
+        sides = Sides(gold.labeller, sight)
+        gold.cache[sight] = [Layout(document, sides, sight) for document in gold.documents]
+    found: list[Layout] = gold.cache[sight]
+    return found
+
+
+class Cases:
+    """`shapes` lists, for each shape, the document of each case that has it."""
+
+    def __init__(self, alignment: Alignment, sight: Sight, *, near_alts: bool = False) -> None:
+        self.alignment = alignment
+        self.layouts = layouts(alignment.gold, sight)
+        self._sides = Sides(alignment.gold.labeller, sight)
+        self._near_alts = near_alts
+        self.run: list[dict[Span, list[Entity]]] = [
+            by_span(layout.trimmed([span for span, _ in marks]), [entity for _, entity in marks])
+            for layout, marks in zip(self.layouts, alignment.marks)
+        ]
+
+    @cached_property
+    def shapes(self) -> dict[Shape, Sequence[int]]:
+        shapes: Memo[Shape, list[int]] = Memo(lambda _: [])
+        for index in range(len(self.layouts)):
+            for shape, _ in self.walk(index):
+                shapes[shape].append(index)
+        return dict(shapes)
+
+    @cached_property
+    def _in_alt(self) -> set[int]:
+        alts = (alt for document in self.alignment.run.documents for alt in document.all_alts())
+        return {id(entity) for alt in alts for reading in alt.readings for entity in reading}
+
+    def _side(self, entities: list[Entity], *context: Hashable) -> Side:
+        repeats: tuple[Labels, ...] = ()
+        if len(entities) > 1:
+            resolved = self.alignment.gold.labeller.resolved
+            repeats = tuple(resolved[entity.labels] for entity in entities if id(entity) in self._in_alt)
+        return self._sides.of(entities, repeats, *context) if repeats or context else self._sides.of(entities)
+
+    def walk(self, index: int) -> Iterator[tuple[Shape, Span | Group]]:
+        """A document's cases: each one's shape, and its group or its only span."""
+        layout, run = self.layouts[index], self.run[index]
+        sides = dict(zip(run, map(self._side, run.values())))
+        side_at = sides.get
+        for span, side in zip(layout.lone, layout.lone_sides):
+            yield (LONE, (side,), (side_at(span),)), span
+        for group in layout.groups:
+            yield (group.structure, group.sides, tuple(map(side_at, group.spans))), group
+        for span in sorted(run.keys() - layout.spans):
+            omitted, near = layout.is_omitted(span), layout.near_alt(span) if self._near_alts else ()
+            yield (
+                (UNMATCHED, (), (self._side(run[span], omitted, near) if omitted or near else sides[span],)),
+                span,
+            )

@@ -1,0 +1,145 @@
+"""The evaluation of entities, for any judge: shapes veiled, decided once, and counted."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Protocol
+
+from haremeval.measures import evaluation as outcomes
+from haremeval.measures.cases import Cases, Group, Shape
+from haremeval.measures.counts import Score, averages, ratio
+from haremeval.measures.evaluation import Decision, Details, Entry, Evaluation, Item, Valuation
+from haremeval.measures.judge import UNKNOWN, Judge
+from haremeval.measures.readings import Verdict, View, decide
+from haremeval.memo import Memo
+from haremeval.model.document import Entity, Labels
+from haremeval.model.labels import show
+from haremeval.text.positions import Span
+from haremeval.text.spans import Cover
+
+_VEILED = Valuation(outcomes.VEILED, working="outside the scenario: counts neither way")
+_NOT_CHOSEN = Valuation(outcomes.OTHER_READING, working="relaxed ALT counts another reading")
+_OMITTED = Valuation(outcomes.OMITTED, working="in an omitted stretch: not a gold entity")
+
+
+class Shapes(Protocol):
+    @property
+    def shapes(self) -> Mapping[Shape, Sequence[int]]: ...
+
+
+class Hearing:
+    """One run's cases before one judge. It serves both ALT modes."""
+
+    def __init__(self, cases: Shapes, judge: Judge) -> None:
+        self.cases, self.judge = cases, judge
+        self.verdicts: Memo[View, tuple[list[Verdict], list[Verdict]]] = Memo(
+            lambda view: decide(judge, view)
+        )
+
+    def view(self, shape: Shape) -> View:
+        judge = self.judge
+        return (
+            shape[0],
+            tuple(map(judge.gold_views.__getitem__, shape[1])),
+            tuple(map(judge.run_views.__getitem__, shape[2])),
+        )
+
+    @cached_property
+    def decided(self) -> list[tuple[tuple[list[Verdict], list[Verdict]], Sequence[int]]]:
+        decided = []
+        for shape, documents in self.cases.shapes.items():
+            view = self.view(shape)
+            if any(view[1]) or any(view[2]):
+                decided.append((self.verdicts[view], documents))
+        return decided
+
+
+class EntityEvaluation(Evaluation):
+    def __init__(self, hearing: Hearing, alt: str) -> None:
+        self.score_names = hearing.judge.score_names
+        self._hearing = hearing
+        self._mode = alt == "relaxed"
+
+    def entries(self) -> list[Entry]:
+        mode = self._mode
+        return [
+            (v[0], v[1], documents)
+            for verdicts, documents in self._hearing.decided
+            for v in verdicts[mode]
+            if v[1]
+        ]
+
+    def details(self, name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
+        if name == "identification":
+            return {
+                "over_generation": ratio(score.system - score.correct, score.system),
+                "under_generation": ratio(score.gold - score.correct, score.gold),
+            }
+        return averages(score.labels) if name == "exact" else {}
+
+    def decisions(self) -> Iterator[Decision]:
+        cases = self._hearing.cases
+        assert isinstance(cases, Cases), "only the document model knows where each case stands"
+        for index, layout in enumerate(cases.layouts):
+            found = [decision for case in cases.walk(index) for decision in self._decide(cases, index, *case)]
+            gold = cases.alignment.gold.documents[index]
+            omitted = gold.document.omitted_entities()
+            for span, entity in zip(layout.trimmed(gold.spans(omitted)), omitted):
+                found.append(Decision(index, outcomes.OMITTED, _item(span, [entity]), None, _OMITTED, 0))
+            yield from sorted(_with_boundaries(found), key=in_text_order)
+
+    def _decide(self, cases: Cases, index: int, shape: Shape, place: Span | Group) -> Iterator[Decision]:
+        structure, run = shape[0], cases.run[index]
+        spans = place.spans if isinstance(place, Group) else [place]
+        members = place.entities if isinstance(place, Group) else [cases.layouts[index].lone.get(place, [])]
+        view = self._hearing.view(shape)
+        numbers = {
+            m: n for n, reading in enumerate(structure.readings, 1) for m in reading if structure.is_alt
+        }
+        told_members: set[int] = set()
+        told_slots = set()
+        for valuation, weight, about, slot in self._hearing.verdicts[view][self._mode]:
+            span = spans[slot]
+            gold_item = run_item = None
+            if valuation.gold is not None:
+                gold_item = _item(
+                    span, members[about[0] if about else structure.slots.index(slot)], valuation.gold
+                )
+            if valuation.run is not None or not about:
+                run_item = _item(span, run[span], valuation.run)
+                told_slots.add(slot)
+            told_members.update(about)
+            readings = tuple(numbers[member] for member in about) if numbers else ()
+            yield Decision(index, valuation.outcome, gold_item, run_item, valuation, weight, readings)
+        for member, claim in enumerate(view[1]):
+            if member not in told_members:
+                valuation = _NOT_CHOSEN if claim and claim is not UNKNOWN else _VEILED
+                item = _item(spans[structure.slots[member]], members[member])
+                readings = (numbers[member],) if numbers else ()
+                yield Decision(index, valuation.outcome, item, None, valuation, 0, readings)
+        for slot, span in enumerate(spans):
+            if span in run and slot not in told_slots:
+                valuation = _NOT_CHOSEN if view[2][slot] else _VEILED
+                yield Decision(index, valuation.outcome, None, _item(span, run[span]), valuation, 0)
+
+
+def _item(span: Span, entities: Sequence[Entity], labels: Labels | None = None) -> Item:
+    """With no `labels` left by the veil, the item shows those that were written."""
+    written = labels or tuple(dict.fromkeys(label for entity in entities for label in entity.labels))
+    return Item((span,), show(written), entities[0].line)
+
+
+def in_text_order(decision: Decision) -> tuple[object, ...]:
+    item = decision.gold or decision.run
+    return item.spans[0][0] if item else 0, decision.readings, decision.gold is None
+
+
+def _with_boundaries(decisions: list[Decision]) -> Iterator[Decision]:
+    """A spurious entity that overlaps a gold one is a wrong boundary, and so is that one if missing."""
+    gold = Cover(d.gold.spans[0] for d in decisions if d.gold and d.weight)
+    spurious = Cover(d.run.spans[0] for d in decisions if d.run and d.outcome == outcomes.SPURIOUS)
+    for decision in decisions:
+        if decision.outcome in (outcomes.SPURIOUS, outcomes.MISSING):
+            item, others = (decision.run, gold) if decision.run else (decision.gold, spurious)
+            if item and any(span != item.spans[0] for span in others.overlapping(item.spans[0])):
+                decision = decision._replace(outcome=outcomes.WRONG_BOUNDARY)
+        yield decision

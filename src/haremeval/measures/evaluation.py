@@ -1,0 +1,174 @@
+"""What every measure hands on: valuations to add up, and the decisions that they came from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from haremeval.measures.counts import Counts, Score
+from haremeval.model.document import Labels
+from haremeval.model.notices import Notice
+from haremeval.text.positions import Span
+
+CORRECT = "correct"
+INCOMPLETE_LABEL = "incomplete-label"
+WRONG_LABEL = "wrong-label"
+WRONG_BOUNDARY = "wrong-boundary"
+MISSING = "missing"
+SPURIOUS = "spurious"
+OTHER_READING = "other-reading"
+VEILED = "veiled"
+OMITTED = "omitted"
+ERRORS = (INCOMPLETE_LABEL, WRONG_LABEL, WRONG_BOUNDARY, MISSING, SPURIOUS)
+OUTCOMES = (CORRECT, *ERRORS, OTHER_READING, VEILED, OMITTED)
+
+NOTHING = "(none)"
+"""The confusion matrix's row for spurious entities, and its column for missing ones."""
+
+LABELS_DIFFER = "(labels differ)"
+"""The row for what a run earns by finding an entity under a label that the gold does not give it."""
+
+Confusion = dict[str, dict[str, float]]
+Details = Mapping[str, float | Mapping[str, float]]
+
+
+class Places(NamedTuple):
+    """Where a valuation counts: under which labels, and in which (gold, run) cells of the confusion matrix.
+
+    `run_rows` is filled only if the two sides share no label. Several labels or cells share equally.
+    """
+
+    rows: Sequence[str] = ()
+    run_rows: Sequence[str] = ()
+    cells: Sequence[tuple[str, str]] = ()
+
+    @staticmethod
+    def of(gold: Sequence[str], run: Sequence[str]) -> "Places":
+        """From each side's label names; a side that is absent has none."""
+        if not gold:
+            return Places(run, (), [(NOTHING, name) for name in run])
+        if shared := [name for name in gold if name in run]:
+            return Places(shared, (), [(name, name) for name in shared])
+        return Places(gold, run, [(name, run[0] if run else NOTHING) for name in gold])
+
+
+class Valuation:
+    """What one kind of decision is worth. Like decisions share one, so each is worked out once.
+
+    Attributes:
+        amounts: gold, system and correct, for each of the measure's scores in turn.
+        gold, run: each side's labels after the veil.
+        working: the arithmetic, in words and figures.
+    """
+
+    __slots__ = ("amounts", "gold", "outcome", "places", "run", "working")
+
+    def __init__(
+        self,
+        outcome: str,
+        amounts: tuple[float, ...] = (),
+        places: Places = Places(),  # noqa: B008
+        gold: Labels | None = None,
+        run: Labels | None = None,
+        working: str = "",
+    ) -> None:
+        self.outcome = outcome
+        self.amounts = amounts
+        self.places = places
+        self.gold = gold
+        self.run = run
+        self.working = working
+
+    def by_label(self, weight: float) -> list[tuple[str, list[float]]]:
+        """The weighted amounts, shared out among labels."""
+        rows, run_rows, _ = self.places
+        if not run_rows:
+            share = weight / len(rows)
+            amounts = [amount * share for amount in self.amounts]
+            return [(row, amounts) for row in rows]
+        parts = []
+        for part, names in enumerate((rows, run_rows, (LABELS_DIFFER,))):
+            amounts = [0.0] * len(self.amounts)
+            amounts[part::3] = [amount * weight / len(names) for amount in self.amounts[part::3]]
+            if any(amounts):
+                parts += [(name, amounts) for name in names]
+        return parts
+
+
+Entry = tuple[Valuation, float, Sequence[int]]
+"""A valuation and its weight, counted once for each document index in the list."""
+
+
+class Item(NamedTuple):
+    """One side of a decision: an entity (one ink span) or a relation (two)."""
+
+    spans: tuple[Span, ...]
+    label: str
+    line: int
+    inferred: bool = False
+
+
+class Decision(NamedTuple):
+    document: int
+    outcome: str
+    gold: Item | None
+    run: Item | None
+    valuation: Valuation
+    weight: float = 1
+    readings: tuple[int, ...] = ()
+    """The ALT readings, numbered from 1, that the gold entity stands in."""
+
+
+class Survey(NamedTuple):
+    """What a track finds in one collection: the problems and the counts of its own annotations."""
+
+    notices: Sequence[Notice]
+    counts: Mapping[str, int]
+
+
+class Evaluation(ABC):
+    """One run under one measure, scenario and ALT mode."""
+
+    score_names: tuple[str, ...]
+    notices: Sequence[Notice] = ()
+    """What scoring found wrong with the inputs, once the entries have been made."""
+
+    @abstractmethod
+    def entries(self) -> Iterable[Entry]: ...
+
+    @abstractmethod
+    def decisions(self) -> Iterator[Decision]:
+        """The same amounts as `entries`, one by one, in document order."""
+
+    def details(self, name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
+        return {}
+
+    def totals(self) -> tuple[dict[str, Score], Confusion]:
+        weights: dict[Valuation, float] = {}
+        for valuation, weight, documents in self.entries():
+            weights[valuation] = weights.get(valuation, 0) + weight * len(documents)
+        rows: dict[str, list[Sequence[float]]] = {}
+        confusion: Confusion = {}
+        for valuation, weight in weights.items():
+            for row, amounts in valuation.by_label(weight):
+                rows.setdefault(row, []).append(amounts)
+            for gold, run in valuation.places.cells:
+                cells = confusion.setdefault(gold, {})
+                cells[run] = cells.get(run, 0) + weight / len(valuation.places.cells)
+        sums = {row: list(map(sum, zip(*rows[row]))) for row in sorted(rows)}
+        total = list(map(sum, zip(*sums.values()))) or [0] * 3 * len(self.score_names)
+        scores = {}
+        for index, name in enumerate(self.score_names):
+            part = slice(3 * index, 3 * index + 3)
+            labels = {row: Counts(*map(tidy, amounts[part])) for row, amounts in sums.items()}
+            gold_total, system, correct = map(tidy, total[part])
+            score = Score(gold_total, system, correct, labels)
+            scores[name] = Score(gold_total, system, correct, labels, self.details(name, score, weights))
+        return scores, {
+            gold: {run: tidy(n) for run, n in sorted(confusion[gold].items())} for gold in sorted(confusion)
+        }
+
+
+def tidy(amount: float) -> float:
+    """Drop the noise of floating-point sums, so that the order of adding never shows; whole stays whole."""
+    amount = round(amount, 8)
+    return int(amount) if amount == int(amount) else amount

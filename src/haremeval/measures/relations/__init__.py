@@ -1,0 +1,1 @@
+"""The ReRelEM track: relations between entities."""
