@@ -1,0 +1,118 @@
+"""Each command: one call to the Python interface, and printing. Each returns its exit status."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import haremeval
+from haremeval.cli.terminal import progress_bar, show, tell, wants_colour
+from haremeval.render import scores
+from haremeval.statistics.results import Scoreboard
+
+_MANY_RUNS = 4
+
+
+def _call(
+    function: Callable[..., Scoreboard], gold: str, runs: list[Any], options: dict[str, Any]
+) -> Scoreboard:
+    """Call with the given runs, or a campaign's, or the prediction in the gold's own file."""
+    if not runs and gold.lower().endswith(".toml"):
+        gold, runs, of_campaign = haremeval.load_campaign(gold)
+        options = {**of_campaign, **options}
+    options.setdefault("jobs", 0 if len(runs) >= _MANY_RUNS else 1)
+    with progress_bar() as progress:
+        return function(gold, runs or [None], progress=progress, **options)
+
+
+def _finish(board: Scoreboard) -> int:
+    tell("warning", board.warnings)
+    tell("error", board.failures)
+    return 1 if board.failures else 0
+
+
+def _print(
+    board: Scoreboard, format: str, color: str, breakdown: bool = False, confusion: bool = False
+) -> int:
+    text = scores.render(board, format, scores.Extras(breakdown, confusion, wants_colour(color)))
+    status = _finish(board)
+    show(text, for_programs=format != "table")
+    return status
+
+
+def score(
+    gold: str, runs: list[str], format: str, color: str, breakdown: bool, confusion: bool, **options: Any
+) -> int:
+    return _print(_call(haremeval.score_all, gold, runs, options), format, color, breakdown, confusion)
+
+
+def compare(
+    gold: str, runs: list[str], format: str, color: str, breakdown: bool, confusion: bool, **options: Any
+) -> int:
+    return _print(_call(haremeval.compare, gold, runs, options), format, color, breakdown, confusion)
+
+
+def report(gold: str, runs: list[str], output: str, **options: Any) -> int:
+    from haremeval.formats.output import refuse_overwrite
+
+    refuse_overwrite(output, [gold])
+    status = _finish(_call(haremeval.report, gold, runs, {"output": output, **options}))
+    tell("", [f"Wrote {output}"])
+    return status
+
+
+def explain(gold: str, format: str, color: str, **options: Any) -> int:
+    from haremeval.render import explanations
+
+    result, decisions = haremeval.explain(gold, **options)
+    tell("warning", result.warnings)
+    show(
+        explanations.render(result, decisions, format, colour=wants_colour(color)),
+        for_programs=format != "table",
+    )
+    return 0
+
+
+def validate(file: str, strict: bool, format: str, **options: Any) -> int:
+    from haremeval.render import problems
+
+    found = haremeval.validate(file, **options)
+    show(problems.render(file, *found, format), for_programs=format != "table")
+    if not sys.stdout.isatty():
+        tell("error", map(str, found.errors[:1]))
+    return 1 if found.errors or (strict and found.warnings) else 0
+
+
+def convert(source: str, output: str, **options: Any) -> int:
+    done = haremeval.convert(source, output, **options)
+    tell("warning", done.warnings)
+    policy = ", ".join(f"{name} {value}" for name, value in done.policy.items())
+    written = f"Wrote {output} as {done.format}: {done.documents:,} documents, {done.entities:,} entities"
+    tell("", [written + f" ({policy})" * bool(policy)])
+    tell("dropped", [f"{count:,} {what}" for what, count in done.dropped.items()])
+    return 0
+
+
+def stats(file: str, format: str, color: str, **options: Any) -> int:
+    from haremeval.render import descriptions
+
+    description = haremeval.stats(file, **options)
+    tell("warning", description.warnings)
+    show(descriptions.render(description, format, colour=wants_colour(color)), for_programs=format != "table")
+    return 0
+
+
+def demo(format: str, color: str, copy: str | None = None) -> int:
+    from haremeval import demo as example
+
+    if copy:
+        tell("", [f"Wrote {', '.join(example.copy_to(copy))}"])
+        return 0
+    board = haremeval.score_all(
+        example.GOLD, [example.RUN], scenario=["total", "five"], alt=["strict", "relaxed"]
+    )
+    if format != "table":
+        return _print(board, format, color)
+    show(example.INTRODUCTION)
+    show(scores.render(board, format, scores.Extras(colour=wants_colour(color), brief=True)))
+    show(example.NEXT_STEPS)
+    return 0

@@ -1,0 +1,55 @@
+"""Results go to standard output; warnings and progress to standard error."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from haremeval.render.escapes import for_terminal
+
+_PATIENCE = 0.5
+"""Seconds of work before a progress bar appears."""
+
+
+def show(text: str, *, for_programs: bool = False) -> None:
+    """What programs read is UTF-8; what people read suits their terminal."""
+    encoding = "utf-8" if for_programs else sys.stdout.encoding
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode(encoding, "replace"))
+
+
+def tell(kind: str, messages: Iterable[str]) -> None:
+    for message in messages:
+        print(f"{kind}: " * bool(kind) + for_terminal(message), file=sys.stderr, flush=True)
+
+
+def wants_colour(choice: str) -> bool:
+    if choice != "auto":
+        return choice == "always"
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    started = time.monotonic()
+    bar: Any = None
+
+    def update(done: int, total: int) -> None:
+        nonlocal bar
+        if bar is None and done < total and time.monotonic() - started > _PATIENCE:
+            from rich.console import Console
+            from rich.progress import MofNCompleteColumn, Progress
+
+            columns = *Progress.get_default_columns(), MofNCompleteColumn()
+            bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
+            bar.add_task("Scoring runs", total=total)
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=done)
+
+    with ExitStack() as stack:
+        yield update

@@ -1,0 +1,1 @@
+"""Results as text: terminal tables, JSON, CSV, Markdown, LaTeX and the HTML report."""

@@ -1,0 +1,101 @@
+"""The report's bulk, packed. The page unpacks only what is being looked at."""
+
+import base64
+import gzip
+import json
+from itertools import islice
+from typing import Any
+
+from haremeval.align.placement import Alignment
+from haremeval.measures.evaluation import VEILED, Decision, Evaluation, Item
+from haremeval.measures.explanation import counts_of, document_name
+from haremeval.memo import Memo
+from haremeval.render.explanations import arithmetic
+from haremeval.text.positions import Span
+
+MOST_DECISIONS = 200_000
+"""For each run, scenario and ALT mode. The page says so when there are more."""
+
+
+def pack(data: bytes) -> str:
+    return base64.b64encode(gzip.compress(data, compresslevel=5, mtime=0)).decode()
+
+
+def pack_json(value: Any) -> str:
+    return pack(json.dumps(value, separators=(",", ":")).encode())
+
+
+def documents(alignment: Alignment) -> str:
+    if "report documents" not in alignment.gold.cache:
+        alignment.gold.cache["report documents"] = pack_json(
+            [
+                {
+                    "id": document_name(alignment, index),
+                    "text": document.text if document.has_text else None,
+                    "breaks": [start for start, _ in document.paragraphs],
+                    "alts": [[alt.start, alt.end, len(alt.readings)] for alt in document.alts],
+                    "omitted": [part[:2] for part in document.omitted],
+                    "fields": dict(document.metadata),
+                }
+                for index, document in enumerate(alignment.gold.collection.documents)
+            ]
+        )
+    return str(alignment.gold.cache["report documents"])
+
+
+def decisions(alignment: Alignment, evaluation: Evaluation, headline: str) -> str:
+    """Each document's decisions, less the veiled ones, as rows of [kind, gold place, run place].
+
+    A kind is all that like decisions share. A place is a line and each span's start and length, the
+    line and the starts as steps from the ones before; a run entity that is adrift has words for a length.
+    """
+    kinds: dict[tuple[object, ...], int] = {}
+    described: list[dict[str, object]] = []
+    rows: list[list[list[object]]] = [[] for _ in alignment.marks]
+    raw: Memo[tuple[int, Span], Span] = alignment.gold.cache.setdefault(
+        "report spans", Memo(lambda key: alignment.gold.documents[key[0]].raw_span(key[1]))
+    )
+    lines, last_start = [0, 0], 0
+
+    def place(document: int, item: Item | None, side: int) -> list[object] | int:
+        nonlocal last_start
+        if item is None:
+            return 0
+        numbers: list[object] = [item.line - lines[side]]
+        lines[side] = item.line
+        for span in item.spans:
+            start, end = raw[document, span]
+            numbers += start - last_start, end - start if span[1] >= 0 else alignment.wording(document, span)
+            last_start = start
+        return numbers
+
+    shown = (decision for decision in evaluation.decisions() if decision.outcome != VEILED)
+    for decision in islice(shown, MOST_DECISIONS):
+        document, outcome, gold, run, valuation, weight, readings = decision
+        key = (
+            outcome,
+            valuation.working,
+            valuation.amounts,
+            weight,
+            readings,
+            gold and gold[1::2],
+            run and run[1::2],
+        )
+        if key not in kinds:
+            kinds[key] = len(described)
+            described.append(_kind(decision, evaluation.score_names, headline))
+        rows[document].append([kinds[key], place(document, gold, 0), place(document, run, 1)])
+    return pack_json({"kinds": described, "rows": rows, "cut": MOST_DECISIONS if next(shown, None) else 0})
+
+
+def _kind(decision: Decision, score_names: tuple[str, ...], headline: str) -> dict[str, object]:
+    counts, places = counts_of(decision, score_names)[headline], decision.valuation.places
+    return {
+        "outcome": decision.outcome,
+        "labels": [item.label if item else "" for item in (decision.gold, decision.run)],
+        "inferred": [bool(item and item.inferred) for item in (decision.gold, decision.run)],
+        "rows": [*places.rows, *places.run_rows],
+        "cells": places.cells,
+        "readings": decision.readings,
+        "sums": arithmetic(decision.valuation.working, decision.readings, decision.weight, counts),
+    }

@@ -1,0 +1,215 @@
+"""Which tables tell a scoreboard best."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+
+from haremeval.align.placement import Coverage
+from haremeval.measures.counts import Counts
+from haremeval.measures.evaluation import LABELS_DIFFER, NOTHING
+from haremeval.render.tables import Bold, Table, amount, figure
+from haremeval.statistics.results import Result, Scoreboard
+
+_SIGNIFICANT = 0.05
+_DEFAULT_COUNTS = ("gold", "system", "correct")
+
+
+def short_names(board: Scoreboard) -> dict[str, str]:
+    """Runs by their file names alone, where that tells them apart."""
+    names = {
+        result.run: os.path.basename(result.run) if os.path.isfile(result.run) else result.run
+        for result in board.results
+    }
+    return names if len(set(names.values())) == len(names) else {run: run for run in names}
+
+
+def coverage_text(coverage: Coverage) -> str:
+    def percent(share: float) -> str:
+        # Never round a loss away.
+        return "100%" if share >= 1 else f"{min(share, 0.999):.1%}"
+
+    paired = f"{coverage.paired_documents:,} of {coverage.gold_documents:,} gold documents paired"
+    run, gold = percent(coverage.run_aligned), percent(coverage.gold_aligned)
+    return f"{paired}; {run} of the run's text aligned, covering {gold} of the gold's."
+
+
+def _figures(counts: Counts) -> list[str]:
+    return [figure(counts.precision), figure(counts.recall), figure(counts.f1)]
+
+
+def _score_columns(names: Sequence[str]) -> list[str]:
+    """Precision, recall and F1 for one or two scores; F1 alone for more."""
+    if len(names) == 1:
+        return ["precision", "recall", "F1"]
+    if len(names) == 2:
+        return [f"{name[:5] + '.'}\n{part}" for name in names for part in ("P", "R", "F1")]
+    return [f"{name}\nF1" for name in names]
+
+
+def _score_cells(scores: Mapping[str, Counts]) -> list[str]:
+    return [cell for counts in scores.values() for cell in _figures(counts)[0 if len(scores) <= 2 else 2 :]]
+
+
+def _signatures(results: Sequence[Result]) -> list[str]:
+    """Many signatures are told as one, with the scenario and ALT mode left to the rows."""
+    signatures = list(dict.fromkeys(result.signature for result in results))
+    if len(signatures) > 4:
+        signatures = list(
+            dict.fromkeys(
+                result.signature.replace(
+                    f"|alt:{result.alt}|scenario:{result.scenario}|", "|alt:…|scenario:…|"
+                )
+                for result in results
+            )
+        )
+    return [f"Signature: {signature}" for signature in signatures]
+
+
+def _notes(results: Sequence[Result], names: Mapping[str, str]) -> list[str]:
+    by_run = {result.run: result for result in results}
+    notes = []
+    for run, result in by_run.items():
+        if result.tokens:
+            accuracy = figure(result.tokens.agreeing / (result.tokens.total or 1))
+            repaired = "{gold:,} invalid entities in the gold, {run:,} in the run".format(**result.repaired)
+            note = f"{result.tokens.total:,} tokens, accuracy {accuracy}; {repaired}."
+        else:
+            note = coverage_text(result.coverage)
+        if len(by_run) == 1:
+            notes.append(note)
+        elif min(result.coverage[2:]) < 1:
+            notes.append(f"{names[run]}: {note}")
+    return notes + _signatures(results)
+
+
+def _setting(result: Result) -> str:
+    return f"scenario {result.scenario}, {result.alt} ALT"
+
+
+def single(board: Scoreboard, names: Mapping[str, str]) -> Table:
+    result = board.results[0]
+    counted = [
+        dict(details)
+        for s in result.scores.values()
+        if isinstance(details := s.details.get("outcomes"), Mapping)
+    ]
+    rows = []
+    for index, (name, score) in enumerate(result.scores.items()):
+        counts = counted[index].values() if counted else (score.gold, score.system, score.correct)
+        precision, recall, f1 = _figures(score)
+        rows.append(
+            [name, precision, recall, Bold(f1) if name == result.headline else f1, *map(amount, counts)]
+        )
+    title = (
+        f"{names[result.run]} against {os.path.basename(board.gold)}: {result.measure}, {_setting(result)}"
+    )
+    headings = ["score", "precision", "recall", "F1", *(counted[0] if counted else _DEFAULT_COUNTS)]
+    return Table(title, headings, rows, notes=_notes([result], names))
+
+
+def grid(title: str, results: Sequence[Result], names: Mapping[str, str]) -> Table:
+    rows = [[names[r.run], r.scenario, r.alt, *_score_cells(r.scores)] for r in results]
+    return Table(
+        title,
+        ["run", "scenario", "ALT", *_score_columns(list(results[0].scores))],
+        rows,
+        3,
+        _notes(results, names),
+    )
+
+
+def ranking(results: Sequence[Result], names: Mapping[str, str]) -> Table:
+    first = results[0]
+    others = [name for name in first.scores if name != first.headline]
+    rows = []
+    for result in sorted(results, key=lambda each: -each.f1):
+        score, standing = result.scores[result.headline], result.standing
+        assert standing and score.interval, "only compared results are ranked"
+        p = standing.p_against_best
+        precision, recall, f1 = _figures(score)
+        marked = Bold(f1) if standing.rank == 1 else f1 + "†" * (p is not None and p < _SIGNIFICANT)
+        interval = "–".join(map(figure, score.interval))
+        more = [figure(result.scores[name].f1) for name in others]
+        rows.append(
+            [str(standing.rank), names[result.run], precision, recall, marked, interval, _p(p), *more]
+        )
+    headings = [
+        "rank",
+        "run",
+        "precision",
+        "recall",
+        "F1",
+        "95% interval",
+        "p against\nthe best",
+        *(f"{n}\nF1" for n in others),
+    ]
+    legend = (
+        f"† is below the best at p < {_SIGNIFICANT} (paired approximate randomization, Holm's correction)."
+    )
+    title = f"Ranking by {first.headline} F1: {_setting(first)}"
+    return Table(title, headings, rows, 2, [legend] * (len(results) > 1) + _notes(results, names))
+
+
+def _p(value: float | None) -> str:
+    return "" if value is None else figure(value) if value >= 0.00005 else f"{value:.0e}"
+
+
+def pairs(board: Scoreboard, view: tuple[str, str], names: Mapping[str, str]) -> Table:
+    rows = [
+        [names[each.a], names[each.b], f"{each.difference:+.4f}", _p(each.p_value), _p(each.p_adjusted)]
+        for each in board.comparisons or ()
+        if (each.scenario, each.alt) == view
+    ]
+    return Table("Each pair", ["a", "b", "F1 of a − b", "p", "p adjusted"], rows, 2)
+
+
+def _parts(title: str, heading: str, parts: Mapping[str, Mapping[str, Counts]], result: Result) -> Table:
+    scores = list(result.scores)
+    rows = [
+        [name, *_score_cells(each), amount(each[scores[0]].gold), amount(each[scores[0]].system)]
+        for name, each in parts.items()
+    ]
+    return Table(title, [heading, *_score_columns(scores), "gold", "system"], rows)
+
+
+def _of(result: Result, names: Mapping[str, str], is_alone: bool) -> str:
+    return "" if is_alone else f": {names[result.run]}, {_setting(result)}"
+
+
+def breakdown(result: Result, names: Mapping[str, str], is_alone: bool) -> Table:
+    headline = result.scores[result.headline]
+    parts = {
+        label: {name: score.labels[label] for name, score in result.scores.items()}
+        for label in headline.labels
+    }
+    differing = parts.pop(LABELS_DIFFER, {})
+    heading = "category" if result.headline == "classification" else "label"
+    table = _parts(f"By {heading}{_of(result, names, is_alone)}", heading, parts, result)
+    means = {
+        "micro": {part: getattr(headline, part) for part in ("precision", "recall", "f1")},
+        **headline.details,
+    }
+    averages = [
+        [Bold(f"{name} average"), *map(figure, mean.values()), amount(headline.gold), amount(headline.system)]
+        for name, mean in means.items()
+        if "macro" in means and isinstance(mean, Mapping)
+    ]
+    earned = ", ".join(
+        f"{amount(counts.correct)} in {name}" for name, counts in differing.items() if counts.correct
+    )
+    notes = [f"Entities found under another {heading} earn, beyond these rows, {earned}."] * bool(earned)
+    return table._replace(rows=[*table.rows, *averages], notes=notes)
+
+
+def slices(result: Result, names: Mapping[str, str], is_alone: bool) -> Iterator[Table]:
+    for key, parts in result.slices.items():
+        yield _parts(f"By {key}{_of(result, names, is_alone)}", key, parts, result)
+
+
+def confusion(result: Result, names: Mapping[str, str], is_alone: bool) -> Table:
+    cells = result.confusion
+    labels = [*sorted({*cells, *(run for row in cells.values() for run in row)} - {NOTHING}), NOTHING]
+    rows = [
+        [gold, *(amount(cells[gold][run]) if run in cells.get(gold, ()) else "·" for run in labels)]
+        for gold in labels
+    ]
+    return Table(f"Confusion, gold down and run across{_of(result, names, is_alone)}", ["", *labels], rows)

@@ -1,0 +1,10 @@
+"""In place of `seqeval.scheme`. A scheme is its name; seqeval's own classes are accepted too."""
+
+IO = "IO"
+IOB1 = "IOB1"
+IOB2 = "IOB2"
+IOE1 = "IOE1"
+IOE2 = "IOE2"
+IOBES = "IOBES"
+BILOU = "BILOU"
+BMES = "BMES"

@@ -1,0 +1,66 @@
+"""Splitting any score by document, by a document's metadata, or by entity length."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from haremeval.align.placement import Alignment
+from haremeval.errors import unknown
+from haremeval.measures.counts import Counts
+from haremeval.measures.evaluation import Evaluation, tidy
+from haremeval.measures.explanation import document_name
+from haremeval.model.document import Document
+
+_SYNONYMS = {"genero": "genre", "tipo_texto": "genre", "variante": "variety", "origem": "variety"}
+_UNKNOWN = "(unknown)"
+_MOST_WORDS = 5
+
+_Part = tuple[str, float, tuple[float, ...]]
+"""A slice, a weight, and the amounts that go there."""
+
+
+def slice_key(by: str, documents: Iterable[Document]) -> str:
+    """The metadata field, or `document` or `length`, that a name means."""
+    fields = {field for document in documents for field in document.metadata}
+    known = {name.lower(): name for name in ("document", "length", *sorted(fields))}
+    key = by if by in fields else known.get(by.lower()) or known.get(_SYNONYMS.get(by.lower(), ""))
+    if key is None:
+        error = unknown("slice", by, known.values())
+        raise type(error)(f"{error} (--metadata FILE adds fields)")
+    return key
+
+
+def sliced(alignment: Alignment, evaluation: Evaluation, key: str) -> dict[str, dict[str, Counts]]:
+    """For each slice, the counts of each score. The slices add up to the total."""
+    documents = alignment.gold.collection.documents
+    if key == "length":
+        names: Sequence[str] = []
+        parts = _by_length(alignment, evaluation)
+    else:
+        if key == "document":
+            names = [document_name(alignment, index) for index in range(len(documents))]
+        else:
+            names = [document.metadata.get(key) or _UNKNOWN for document in documents]
+        parts = ((names[i], weight, v.amounts) for v, weight, each in evaluation.entries() for i in each)
+    width = 3 * len(evaluation.score_names)
+    sums = {name: [0.0] * width for name in names}
+    for name, weight, amounts in parts:
+        sums[name] = [old + weight * amount for old, amount in zip(sums.get(name) or [0] * width, amounts)]
+    return {
+        name: {
+            score: Counts(*map(tidy, sums[name][3 * index : 3 * index + 3]))
+            for index, score in enumerate(evaluation.score_names)
+        }
+        for name in (sums if key == "document" else sorted(sums))
+    }
+
+
+def _by_length(alignment: Alignment, evaluation: Evaluation) -> Iterator[_Part]:
+    """In words, of the gold's entity or else the run's; a relation goes by its source."""
+    for decision in evaluation.decisions():
+        if decision.weight and (item := decision.gold or decision.run):
+            span = item.spans[0]
+            if alignment.gold.documents[decision.document].document.has_text:
+                words = len(alignment.wording(decision.document, span).split())
+            else:
+                words = span[1] - span[0]
+            name = f"{_MOST_WORDS}+ words" if words >= _MOST_WORDS else f"{words} word{'s' * (words != 1)}"
+            yield name, decision.weight, decision.valuation.amounts
