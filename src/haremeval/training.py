@@ -90,7 +90,7 @@ class Accumulator:
         """The `exact` score so far, with its labels and averages."""
         labels = dict(sorted(self._counts.items()))
         total = sum(labels.values(), Counts())
-        return Score(total.gold, total.system, total.correct, labels, averages(labels))
+        return Score(total, labels, averages(labels))
 
     def compute(self, *, per_label: bool = False) -> dict[str, float]:
         """For a log: `precision`, `recall`, `f1`, `macro_f1`, `accuracy`, and `f1_LABEL` if asked."""

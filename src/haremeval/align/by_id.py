@@ -52,6 +52,11 @@ def _align_document(alignment: Alignment, index: int, document: Document) -> tup
     text = text_with_marks(document, entities)
     textmap = None if text.ink == gold.text.ink else TextMap(text, gold.text)
     at, marks = text.ink_at, alignment.marks[index]
+    if not textmap:
+        marks += [((at[entity[0]], at[entity[1]]), entity) for entity in entities if entity[0] != UNPLACED]
+        entities = (
+            [entity for entity in entities if entity[0] == UNPLACED] if len(marks) < len(entities) else []
+        )
     for entity in entities:
         if entity.start == UNPLACED:
             marks.append((alignment.set_adrift(object(), 0, document.wording(entity)), entity))

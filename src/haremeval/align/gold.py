@@ -1,12 +1,12 @@
 """A gold made ready once, to serve any number of runs."""
 
-from array import array
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from hashlib import sha256
-from itertools import accumulate, chain
+from itertools import accumulate
 from operator import itemgetter
+from struct import pack
 from typing import Any
+from zlib import crc32
 
 from haremeval.align.checks import count_labels, label_notices, repeated_ids
 from haremeval.errors import InputError, excerpt
@@ -18,12 +18,13 @@ from haremeval.model.tagset import Tagset
 from haremeval.text.positions import Span, Text
 
 Mapping = tuple[tuple[str, str], ...]
-_edges = itemgetter(0, 1)
+_start, _end = itemgetter(0), itemgetter(1)
 
 
 def text_with_marks(document: Document, marks: Sequence[Sequence[Any]]) -> Text:
     """The document's text, knowing the ink offsets of these marks. Without text, offsets stay as they are."""
-    edges = set(chain.from_iterable(map(_edges, marks))) - {UNPLACED}
+    edges = {*map(_start, marks), *map(_end, marks)}
+    edges.discard(UNPLACED)
     if document.has_text:
         return Text(document.text, edges)
     text = Text("")
@@ -46,23 +47,19 @@ class GoldDocument:
 
 
 class Gold:
-    def __init__(self, collection: Collection, labeller: Labeller, *, is_part: bool = False) -> None:
+    """`notices` are about the whole collection; `is_part` marks what a run's test split leaves of one."""
+
+    def __init__(
+        self, collection: Collection, labeller: Labeller, notices: list[Notice], *, is_part: bool = False
+    ) -> None:
         self.collection = collection
+        self.notices = notices
         self.labeller = labeller
         self.tagset = labeller.tagset
         self.is_part = is_part
         self.documents = [GoldDocument(document) for document in collection.documents]
         self.cache: dict[object, Any] = {}
         """For what measures derive from the gold alone."""
-
-    @cached_property
-    def notices(self) -> list[Notice]:
-        collection = self.collection
-        entities = [entity for document in collection.documents for entity in document.scored_entities()]
-        found = label_notices(count_labels(entities), entities, self.labeller, collection.name)
-        if not entities:
-            found.append(Notice("the gold marks no entity", collection.name))
-        return [*collection.notices, *found, *repeated_ids(collection)]
 
     @cached_property
     def whole_text(self) -> Text:
@@ -76,54 +73,64 @@ class Gold:
     def part(self, documents: Sequence[Document]) -> "Gold":
         if documents == list(self.collection.documents):
             return self
-        return Gold(self.collection.with_documents(documents), self.labeller, is_part=True)
+        return Gold(self.collection.with_documents(documents), self.labeller, self.notices, is_part=True)
 
     def digest(self, further: "Annotations | None" = None) -> str:
         """A hash of the annotations, whatever the format, spacing, order or IDs, with any `further` ones."""
         tagging = self.collection.tagging
         if tagging and not self.is_part:
-            return tagging.digest[:8]
+            return tagging.digest
         if ("digest", further) not in self.cache:
             names: Memo[Labels, str] = Memo(lambda labels: show(tuple(sorted(labels))))
             each = [_document_digest(document, names) for document in self.documents]
             if further:
-                each = [
-                    own + repr(sorted(further(d, self.labeller))).encode()
-                    for own, d in zip(each, self.documents)
-                ]
-            self.cache["digest", further] = sha256(b"".join(sorted(each))).hexdigest()[:8]
+                extras = (repr(sorted(further(document, self.labeller))) for document in self.documents)
+                each = [crc32(extra.encode(), own) for extra, own in zip(extras, each)]
+            self.cache["digest", further] = f"{crc32(repr(sorted(each)).encode()):08x}"
         return str(self.cache["digest", further])
 
 
 Annotations = Callable[[GoldDocument, Labeller], Iterable[tuple[Any, ...]]]
 
 
-def _document_digest(gold: GoldDocument, names: Memo[Labels, str]) -> bytes:
+def _document_digest(gold: GoldDocument, names: Memo[Labels, str]) -> int:
     document, at = gold.document, gold.text.ink_at
 
     def describe(entities: Sequence[Entity]) -> list[tuple[int, int, str]]:
         return sorted([(at[entity[0]], at[entity[1]], names[entity[2]]) for entity in entities])
 
     alts = sorted(sorted(map(describe, alt.readings)) for alt in document.alts)
-    digest = sha256(repr((alts, sorted(gold.spans(document.omitted)))).encode())
+    digest = crc32(repr((alts, sorted(gold.spans(document.omitted)))).encode())
     if document.entities:
         starts, ends, labels = zip(*describe(document.entities))
-        digest.update(array("Q", starts + ends))
-        digest.update("\n".join(labels).encode(errors="replace"))
-    return digest.digest()
+        digest = crc32(pack(f"<{2 * len(starts)}Q", *starts, *ends), digest)
+        digest = crc32("\n".join(labels).encode(errors="replace"), digest)
+    return digest
+
+
+def _prepare(collection: Collection, tagset: Tagset | None, mapping: Mapping) -> Gold:
+    name = collection.name
+    entities = [entity for document in collection.documents for entity in document.scored_entities()]
+    if UNPLACED in map(_start, entities):
+        lost = next(entity for entity in entities if entity.start == UNPLACED)
+        raise InputError(f"the gold mention {excerpt(lost.mention)} is not in its text", name, lost.line)
+    written = count_labels(entities)
+    labeller = Labeller(tagset or tagset_for(written, collection.tagset, mapping), mapping)
+    notices = [
+        *collection.notices,
+        *label_notices(written, entities, labeller, name),
+        *repeated_ids(collection),
+    ]
+    if not entities:
+        notices.append(Notice("the gold marks no entity", name))
+    # A copy, so that the cache makes no cycle and a gold's memory is freed as soon as it is dropped.
+    return Gold(collection.with_documents(collection.documents), labeller, notices)
 
 
 def prepare(collection: Collection, tagset: Tagset | None, mapping: Mapping) -> Gold:
     """The gold under a tagset, or under the one that its format and labels call for."""
     key = (tagset.name if tagset else None, mapping)
     if key not in collection.cache:
-        entities = [entity for document in collection.documents for entity in document.all_entities()]
-        if collection.format == "json":
-            for entity in entities:
-                if entity.start == UNPLACED:
-                    problem = f"the gold mention {excerpt(entity.mention)} is not in its text"
-                    raise InputError(problem, collection.name, entity.line)
-        tagset = tagset or tagset_for(count_labels(entities), collection.tagset, mapping)
-        collection.cache[key] = Gold(collection, Labeller(tagset, mapping))
+        collection.cache[key] = _prepare(collection, tagset, mapping)
     gold: Gold = collection.cache[key]
     return gold

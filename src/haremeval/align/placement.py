@@ -1,6 +1,6 @@
 """What aligning yields: the run's entities as spans of the gold's text."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from haremeval.align.gold import Gold
 from haremeval.errors import InputError
@@ -36,7 +36,6 @@ class Alignment:
         self.adrift: dict[int, str] = {}
         self.notices: list[Notice] = []
         self.coverage = Coverage(len(gold.documents), len(gold.documents))
-        self.cache: dict[object, Any] = {}
         self._adrift_keys: dict[object, int] = {}
 
     def set_adrift(self, key: object, near: int, wording: str) -> Span:

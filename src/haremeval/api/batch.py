@@ -44,7 +44,6 @@ class Scored(NamedTuple):
 class Batch(NamedTuple):
     board: Scoreboard
     scored: list[Scored]
-    scorer: Scorer
 
     def serious_warnings(self) -> list[str]:
         return [*dict.fromkeys(each for run in self.scored for each in run.serious), *self.board.failures]
@@ -76,20 +75,21 @@ def as_runs(runs: Runs) -> list[Run]:
     ]
 
 
+@no_cycle_collection()
 def score_run(scorer: Scorer, run: Run, gather: Gather | None, needs_documents: bool) -> Scored | InputError:
     try:
-        with no_cycle_collection():
-            trial = scorer.trial(run._replace(source=fetched(run.source)), needs_documents=needs_documents)
-            results, gathered = [], []
-            for scenario, alt, evaluation in trial.evaluations():
-                results.append(trial.result(scenario, alt, evaluation))
-                gathered.append(gather(trial, evaluation) if gather else None)
+        trial = scorer.trial(run._replace(source=fetched(run.source)), needs_documents=needs_documents)
+        results, gathered = [], []
+        for scenario, alt, evaluation in trial.evaluations():
+            results.append(trial.result(scenario, alt, evaluation))
+            gathered.append(gather(trial, evaluation) if gather else None)
     except InputError as error:
         return error.with_traceback(None)
     serious = summarise(notice for notice in trial.notices if not notice.routine)
     return Scored(results, gathered, serious, trial.reference.gold_name, trial.reference.digest)
 
 
+@no_cycle_collection()
 def score_batch(
     gold: Input,
     runs: list[Run],
@@ -109,9 +109,8 @@ def score_batch(
     plan = plan._replace(
         scenarios=(*plan.scenarios, *(run.participation for run in runs if run.participation))
     )
-    with no_cycle_collection():
-        gold = fetched(gold)
-        scorer = Scorer(gold, plan, holds_both=any(run.source is None for run in runs))
+    gold = fetched(gold)
+    scorer = Scorer(gold, plan, holds_both=any(run.source is None for run in runs))
     jobs = min(workers.jobs or os.cpu_count() or 1, len(runs))
     if workers.executor or jobs > 1:
         from haremeval.api.parallel import score_in_parallel
@@ -131,4 +130,4 @@ def score_batch(
         raise_first(errors)
     results = [result for run in scored for result in run.results]
     warnings = list(dict.fromkeys(warning for run in scored for warning in run.results[0].warnings))
-    return Batch(Scoreboard(scored[0].gold, results, warnings, list(map(str, errors))), scored, scorer)
+    return Batch(Scoreboard(scored[0].gold, results, warnings, list(map(str, errors))), scored)

@@ -62,7 +62,7 @@ def flat_reference(gold: Tagged, run: Tagged, plan: Plan) -> Reference | None:
         material=cases,
         gold_name=gold.name,
         tagset=labeller.tagset,
-        digest=taggings["gold"].digest[:8],
+        digest=taggings["gold"].digest,
         taggings=taggings,
         notices=list(dict.fromkeys(notices)) if gold.name == run.name else notices,
         coverage=Coverage(len(starts), len(starts)),

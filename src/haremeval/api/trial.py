@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from haremeval.align.placement import Alignment, Coverage
 from haremeval.api.options import Plan
+from haremeval.measures.cases import Cases, Sight
 from haremeval.measures.catalog import MEASURES, Task
 from haremeval.measures.evaluation import Evaluation
 from haremeval.measures.settings import Settings
@@ -89,9 +90,10 @@ class Trial:
 
     def evaluations(self) -> Iterator[tuple[Scenario, str, Evaluation]]:
         reference, alts = self.reference, self._plan.alts
+        cases: dict[Sight, Cases] = {}
         for scenario in self._scenarios_asked:
             evaluations = self.measure.evaluate(
-                reference.material, Task(self._settings, reference.tagset, scenario, alts)
+                reference.material, Task(self._settings, reference.tagset, scenario, alts, cases)
             )
             for alt, evaluation in zip(alts, evaluations):
                 yield scenario, alt, evaluation

@@ -19,6 +19,11 @@ Inputs may be HAREM XML or SGML, CoNLL, JSON or JSON Lines; gzipped; or - for st
 Exit status: 0 done, 1 bad input, 2 bad usage."""
 
 
+def _formatter(prog: str) -> RawDescriptionHelpFormatter:
+    # A fixed width spares asking the terminal once for every option.
+    return RawDescriptionHelpFormatter(prog, width=100, max_help_position=30)
+
+
 def _format(parser: ArgumentParser, choices: tuple[str, ...]) -> None:
     parser.add_argument("--format", choices=choices, default="table", type=str.lower, help="default: table")
     parser.add_argument("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
@@ -225,7 +230,7 @@ def parse_arguments(arguments: list[str]) -> dict[str, Any]:
             "haremeval",
             description="Score named-entity recognition by the HAREM rules, or by the everyday measures.",
             epilog=_EXAMPLES,
-            formatter_class=RawDescriptionHelpFormatter,
+            formatter_class=_formatter,
         )
         parser.add_argument("--version", action="version", version=f"haremeval {VERSION}")
         commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -235,7 +240,10 @@ def parse_arguments(arguments: list[str]) -> dict[str, Any]:
         parser.exit(2, parser.format_help())
     summary, add_options = _COMMANDS[arguments[0]]
     parser = ArgumentParser(
-        f"haremeval {arguments[0]}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+        f"haremeval {arguments[0]}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        allow_abbrev=False,
+        formatter_class=_formatter,
     )
     add_options(parser)
     names = [

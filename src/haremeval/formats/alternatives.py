@@ -24,7 +24,8 @@ def split_alt(content: Document, at: int, file: str) -> tuple[str, Alt, list[Omi
     bounds = [(before + 1, end) for before, end in pairwise([-1, *bars, len(text)])]
     wordings = [text[start:end].strip() for start, end in bounds]
     distinct = set(wordings)
-    longest = max(distinct, key=_size) if len(distinct) > 1 else wordings[0]
+    same_ink = len(distinct) == 1 or len(set(map(ink_of, distinct))) == 1
+    longest = max(distinct) if same_ink else max(distinct, key=_size)
     # White space beside a bar belongs to the notation; at the ALT's two ends it belongs to the text.
     lead, trail = text[: len(text) - len(text.lstrip())], text[len(text.rstrip()) :]
     at += len(lead)
@@ -35,9 +36,10 @@ def split_alt(content: Document, at: int, file: str) -> tuple[str, Alt, list[Omi
         inside = []
         while marks and marks[-1].start <= end:
             inside.append(marks.pop())
-        start = text.find(wording, start)
-        size = len(wording)
-        spans = [(min(max(m.start - start, 0), size), max(min(m.end - start, size), 0)) for m in inside]
+        start, size = text.find(wording, start), len(wording)
+        spans = [(mark[0] - start, mark[1] - start) for mark in inside]
+        if any(low < 0 or high > size for low, high in spans):
+            spans = [(min(max(low, 0), size), max(min(high, size), 0)) for low, high in spans]
         if wording != longest and spans:
             spans = _carry(spans, wording, longest, file, content.line)
         readings.append([])

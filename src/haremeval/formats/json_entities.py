@@ -70,7 +70,7 @@ class EntityReader:
             start = end = UNPLACED
         elif start is None or end is None:
             raise self.error(f"an entity needs start and end offsets, or its text; found {excerpt(item)}")
-        elif not 0 <= start < end and not (start == end >= 0 and "labels" in fields):
+        elif not 0 <= start <= end < 2**48 or (start == end and "labels" not in fields):
             raise self.error(f"the offsets {start}, {end} mark no text (ends are exclusive): {excerpt(item)}")
         elif mention and mention_key == "word":
             # A pipeline rebuilds `word` from its vocabulary, so it may not be the text's own wording.

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from hashlib import sha256
 from itertools import accumulate, pairwise
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -139,12 +139,12 @@ class Tagged:
     def tagging(self, settled: Settled) -> Tagging:
         chunks = settled.chunks
         used = np.bincount(chunks.codes) > 0
-        digest = sha256(
+        digest = crc32(
             repr([label for label, is_used in zip(chunks.labels, used.tolist()) if is_used]).encode()
         )
         for array in (self.tags.bounds, chunks.starts, chunks.ends, used.cumsum()[chunks.codes]):
-            digest.update(array.astype("<i4").tobytes())
-        return Tagging(settled.scheme, settled.repair, settled.repaired, digest.hexdigest())
+            digest = crc32(array.astype("<i4").tobytes(), digest)
+        return Tagging(settled.scheme, settled.repair, settled.repaired, f"{digest:08x}")
 
     def collection(self, settled: Settled) -> Collection:
         """Documents whose words are parted by spaces, and whose sentences by line ends."""

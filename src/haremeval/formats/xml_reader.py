@@ -88,6 +88,7 @@ class XmlReader:
             inside = "a tag" if tag == _WRAPPER else f"the <{tag}> of line {line}"
             problem = f"malformed XML: the file ends inside {inside}; is it truncated?"
             raise InputError(problem, self.name, text.rstrip().count("\n") + 1) from None
+        del self._parser  # Its handlers would keep this reader, and so every document, in a cycle.
         if not self.documents:
             raise InputError("no <DOC> element: this is not a HAREM collection", self.name, 1)
         return self.documents

@@ -4,9 +4,10 @@ A case is a lone entity, or a whole ALT, with the run's entities on its spans. I
 scoring needs to know of it. Shapes are far fewer than cases, and each is decided once.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from haremeval.align.gold import Gold, GoldDocument
 from haremeval.align.placement import Alignment
@@ -47,12 +48,20 @@ class Side:
         """The entities of the gold ALTs that a spurious span overlaps."""
 
 
-class Structure(NamedTuple):
-    """The readings of a case. A *member* indexes its gold sides, and a *slot* its spans and run sides."""
+class Structure:
+    """The readings of a case. A *member* indexes its gold sides, and a *slot* its spans and run sides.
 
-    readings: tuple[tuple[int, ...], ...]
-    slots: tuple[int, ...]
-    is_alt: bool
+    Equal structures are the same object.
+    """
+
+    __slots__ = ("is_alt", "readings", "slots")
+
+    def __init__(self, readings: tuple[tuple[int, ...], ...], slots: tuple[int, ...], is_alt: bool) -> None:
+        self.readings = readings
+        """The members of each reading."""
+        self.slots = slots
+        """The slot of each member."""
+        self.is_alt = is_alt
 
 
 LONE = Structure(((0,),), (0,), False)
@@ -72,12 +81,18 @@ class Group(NamedTuple):
 class Sides:
     def __init__(self, labeller: Labeller, sight: Sight) -> None:
         self._labeller, self._details = labeller, sight.details
-        self._made: Memo[tuple[Hashable, ...], Side] = Memo(lambda key: Side(*key))  # type: ignore[arg-type]
-        self.plain: Memo[Labels, Side] = Memo(lambda labels: Side(labeller.resolved[labels]))
+        self._made: Memo[tuple[Any, ...], Side] = Memo(lambda key: Side(*key))
+        self.structures: Memo[tuple[Any, ...], Structure] = Memo(lambda key: Structure(*key))
+        self._plain: Memo[Labels, Side] = Memo(lambda labels: Side(labeller.resolved[labels]))
+
+    def each(self, groups: Iterable[Sequence[Entity]], otherwise: Callable[[Any], Side]) -> list[Side]:
+        """The side of each group, calling `otherwise` only where it is not one plain entity."""
+        if self._details:
+            return list(map(otherwise, groups))
+        plain = self._plain
+        return [plain[group[0].labels] if len(group) == 1 else otherwise(group) for group in groups]
 
     def of(self, entities: Sequence[Entity], *context: Hashable) -> Side:
-        if len(entities) == 1 and not self._details and not context:
-            return self.plain[entities[0].labels]
         resolved = self._labeller.resolved
         labels = tuple(label for entity in entities for label in resolved[entity.labels])
         return self._made[
@@ -104,12 +119,12 @@ class Layout:
         if not sight.letters_only and len(self.lone) < len(gold.document.entities):
             shared = [span for span, entities in self.lone.items() if len(entities) > 1]
             self.groups += [self._group([{span: self.lone.pop(span)}], False) for span in shared]
-        self.lone_sides = list(map(sides.of, self.lone.values()))
+        self.lone_sides = sides.each(self.lone.values(), sides.of)
         self.spans = {*self.lone, *(span for group in self.groups for span in group.spans)}
         self.omitted = Cover(self.trimmed(gold.spans(gold.document.omitted)))
 
     def trimmed(self, spans: list[Span]) -> list[Span]:
-        return list(map(self._gold.text.trim, spans)) if self._sight.letters_only else spans
+        return self._gold.text.trim_all(spans) if self._sight.letters_only else spans
 
     def _by_span(self, entities: Sequence[Entity]) -> dict[Span, list[Entity]]:
         return by_span(self.trimmed(self._gold.spans(entities)), entities)
@@ -130,8 +145,8 @@ class Layout:
                     members += [[distinct[labels]] for labels in sorted(distinct)]
                 slots += [slot_of[span]] * (len(members) - len(slots))
             numbers.append(tuple(range(first, len(members))))
-        sides = tuple(map(self._sides.of, members))
-        return Group(Structure(tuple(numbers), tuple(slots), is_alt), sides, spans, members)
+        sides = tuple(self._sides.each(members, self._sides.of))
+        return Group(self._sides.structures[tuple(numbers), tuple(slots), is_alt], sides, spans, members)
 
     @cached_property
     def _cover(self) -> Cover:
@@ -139,7 +154,7 @@ class Layout:
 
     def is_omitted(self, span: Span) -> bool:
         """Whether a run's span overlaps an omitted stretch, and no gold entity outside one."""
-        return self.omitted.overlaps(span) and not self._cover.overlaps(span)
+        return bool(self.omitted.spans) and self.omitted.overlaps(span) and not self._cover.overlaps(span)
 
     @cached_property
     def _alts(self) -> tuple[Cover, dict[Span, Group]]:
@@ -173,12 +188,12 @@ class Cases:
         ]
 
     @cached_property
-    def shapes(self) -> dict[Shape, Sequence[int]]:
-        shapes: Memo[Shape, list[int]] = Memo(lambda _: [])
+    def shapes(self) -> Mapping[Shape, Sequence[int]]:
+        shapes: defaultdict[Shape, list[int]] = defaultdict(list)
         for index in range(len(self.layouts)):
             for shape, _ in self.walk(index):
                 shapes[shape].append(index)
-        return dict(shapes)
+        return shapes
 
     @cached_property
     def _in_alt(self) -> set[int]:
@@ -190,12 +205,12 @@ class Cases:
         if len(entities) > 1:
             resolved = self.alignment.gold.labeller.resolved
             repeats = tuple(resolved[entity.labels] for entity in entities if id(entity) in self._in_alt)
-        return self._sides.of(entities, repeats, *context) if repeats or context else self._sides.of(entities)
+        return self._sides.of(entities, repeats, *context)
 
     def walk(self, index: int) -> Iterator[tuple[Shape, Span | Group]]:
         """A document's cases: each one's shape, and its group or its only span."""
         layout, run = self.layouts[index], self.run[index]
-        sides = dict(zip(run, map(self._side, run.values())))
+        sides = dict(zip(run, self._sides.each(run.values(), self._side)))
         side_at = sides.get
         for span, side in zip(layout.lone, layout.lone_sides):
             yield (LONE, (side,), (side_at(span),)), span

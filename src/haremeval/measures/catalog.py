@@ -28,6 +28,8 @@ class Task(NamedTuple):
     tagset: Tagset
     scenario: Scenario
     alts: Sequence[str]
+    cases: dict[Sight, Cases]
+    """Kept from one scenario of a run to the next."""
 
 
 class Track(Protocol):
@@ -52,11 +54,9 @@ class Measure(NamedTuple):
 
 
 def _cases(alignment: Alignment, sight: Sight, task: Task) -> Cases:
-    near_alts = RULES[task.settings.rules].forgive_near_alt
-    if (sight, near_alts) not in alignment.cache:
-        alignment.cache[sight, near_alts] = Cases(alignment, sight, near_alts=near_alts)
-    cases: Cases = alignment.cache[sight, near_alts]
-    return cases
+    if sight not in task.cases:
+        task.cases[sight] = Cases(alignment, sight, near_alts=RULES[task.settings.rules].forgive_near_alt)
+    return task.cases[sight]
 
 
 def _entities(kind: type[Judge], material: "Material", task: Task) -> list[Evaluation]:

@@ -1,20 +1,28 @@
 """The one kind of total that every measure yields."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+Details = Mapping[str, float | Mapping[str, float]]
 
 
 def ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-@dataclass(frozen=True)
 class Counts:
     """What the gold holds, what the system claimed, and what it earned. 0/0 is 0."""
 
-    gold: float = 0
-    system: float = 0
-    correct: float = 0
+    def __init__(self, gold: float = 0, system: float = 0, correct: float = 0) -> None:
+        self.gold = gold
+        self.system = system
+        self.correct = correct
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __repr__(self) -> str:
+        names = ("gold", "system", "correct", "precision", "recall", "f1")
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name):.6g}' for name in names)})"
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(self.gold + other.gold, self.system + other.system, self.correct + other.correct)
@@ -32,7 +40,6 @@ class Counts:
         return ratio(2 * self.correct, self.gold + self.system)
 
 
-@dataclass(frozen=True)
 class Score(Counts):
     """A total and its parts.
 
@@ -42,9 +49,17 @@ class Score(Counts):
         interval: the bootstrap 95% interval of F1, from `compare`.
     """
 
-    labels: Mapping[str, Counts] = field(default_factory=dict, repr=False)
-    details: Mapping[str, float | Mapping[str, float]] = field(default_factory=dict, repr=False)
-    interval: tuple[float, float] | None = None
+    def __init__(
+        self,
+        total: Counts,
+        labels: Mapping[str, Counts],
+        details: Details,
+        interval: tuple[float, float] | None = None,
+    ) -> None:
+        super().__init__(total.gold, total.system, total.correct)
+        self.labels = labels
+        self.details = details
+        self.interval = interval
 
 
 def averages(labels: Mapping[str, Counts]) -> dict[str, dict[str, float]]:

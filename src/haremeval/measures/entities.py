@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Protocol
 
 from haremeval.measures import evaluation as outcomes
-from haremeval.measures.cases import Cases, Group, Shape
-from haremeval.measures.counts import Score, averages, ratio
-from haremeval.measures.evaluation import Decision, Details, Entry, Evaluation, Item, Valuation
+from haremeval.measures.cases import LONE, Cases, Group, Shape
+from haremeval.measures.counts import Details, Score, averages, ratio
+from haremeval.measures.evaluation import Decision, Entry, Evaluation, Item, Valuation
 from haremeval.measures.judge import UNKNOWN, Judge
 from haremeval.measures.readings import Verdict, View, decide
 from haremeval.memo import Memo
@@ -36,20 +36,21 @@ class Hearing:
         )
 
     def view(self, shape: Shape) -> View:
-        judge = self.judge
-        return (
-            shape[0],
-            tuple(map(judge.gold_views.__getitem__, shape[1])),
-            tuple(map(judge.run_views.__getitem__, shape[2])),
-        )
+        gold_view, run_view = self.judge.gold_views.__getitem__, self.judge.run_views.__getitem__
+        return shape[0], tuple(map(gold_view, shape[1])), tuple(map(run_view, shape[2]))
 
     @cached_property
     def decided(self) -> list[tuple[tuple[list[Verdict], list[Verdict]], Sequence[int]]]:
+        """The verdicts of each shape that the veil leaves something of, and its documents."""
+        gold_views, run_views, verdicts = self.judge.gold_views, self.judge.run_views, self.verdicts
         decided = []
         for shape, documents in self.cases.shapes.items():
-            view = self.view(shape)
-            if any(view[1]) or any(view[2]):
-                decided.append((self.verdicts[view], documents))
+            if shape[0] is LONE:
+                gold, run = gold_views[shape[1][0]], run_views[shape[2][0]]
+                if gold or run:
+                    decided.append((verdicts[LONE, (gold,), (run,)], documents))
+            elif any((view := self.view(shape))[1]) or any(view[2]):
+                decided.append((verdicts[view], documents))
         return decided
 
 

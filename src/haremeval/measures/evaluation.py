@@ -1,10 +1,13 @@
 """What every measure hands on: valuations to add up, and the decisions that they came from."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import mul
 from typing import NamedTuple
 
-from haremeval.measures.counts import Counts, Score
+from haremeval.measures.counts import Counts, Details, Score
 from haremeval.model.document import Labels
 from haremeval.model.notices import Notice
 from haremeval.text.positions import Span
@@ -28,27 +31,48 @@ LABELS_DIFFER = "(labels differ)"
 """The row for what a run earns by finding an entity under a label that the gold does not give it."""
 
 Confusion = dict[str, dict[str, float]]
-Details = Mapping[str, float | Mapping[str, float]]
 
 
-class Places(NamedTuple):
+class Places:
     """Where a valuation counts: under which labels, and in which (gold, run) cells of the confusion matrix.
 
     `run_rows` is filled only if the two sides share no label. Several labels or cells share equally.
     """
 
-    rows: Sequence[str] = ()
-    run_rows: Sequence[str] = ()
-    cells: Sequence[tuple[str, str]] = ()
+    __slots__ = ("cells", "rows", "run_rows")
 
-    @staticmethod
-    def of(gold: Sequence[str], run: Sequence[str]) -> "Places":
-        """From each side's label names; a side that is absent has none."""
-        if not gold:
-            return Places(run, (), [(NOTHING, name) for name in run])
-        if shared := [name for name in gold if name in run]:
-            return Places(shared, (), [(name, name) for name in shared])
-        return Places(gold, run, [(name, run[0] if run else NOTHING) for name in gold])
+    def __init__(
+        self, rows: Sequence[str] = (), run_rows: Sequence[str] = (), cells: Sequence[tuple[str, str]] = ()
+    ) -> None:
+        self.rows = rows
+        self.run_rows = run_rows
+        self.cells = cells
+
+    def share_out(self, amounts: Sequence[float]) -> list[tuple[str, Sequence[float]]]:
+        """Each label's part of the amounts."""
+        if not self.run_rows:
+            each = amounts if len(self.rows) == 1 else [amount / len(self.rows) for amount in amounts]
+            return [(row, each) for row in self.rows]
+        parts: list[tuple[str, Sequence[float]]] = []
+        for part, names in enumerate((self.rows, self.run_rows, (LABELS_DIFFER,))):
+            own = [0.0] * len(amounts)
+            own[part::3] = [amount / len(names) for amount in amounts[part::3]]
+            if any(own):
+                parts += [(name, own) for name in names]
+        return parts
+
+
+@lru_cache(maxsize=2**14)
+def places_of(gold: tuple[str, ...], run: tuple[str, ...]) -> Places:
+    """From each side's label names; a side that is absent has none."""
+    if not gold:
+        return Places(run, (), [(NOTHING, name) for name in run])
+    if shared := [name for name in gold if name in run]:
+        return Places(shared, (), [(name, name) for name in shared])
+    return Places(gold, run, [(name, run[0] if run else NOTHING) for name in gold])
+
+
+_NOWHERE = Places()
 
 
 class Valuation:
@@ -66,7 +90,7 @@ class Valuation:
         self,
         outcome: str,
         amounts: tuple[float, ...] = (),
-        places: Places = Places(),  # noqa: B008
+        places: Places = _NOWHERE,
         gold: Labels | None = None,
         run: Labels | None = None,
         working: str = "",
@@ -77,21 +101,6 @@ class Valuation:
         self.gold = gold
         self.run = run
         self.working = working
-
-    def by_label(self, weight: float) -> list[tuple[str, list[float]]]:
-        """The weighted amounts, shared out among labels."""
-        rows, run_rows, _ = self.places
-        if not run_rows:
-            share = weight / len(rows)
-            amounts = [amount * share for amount in self.amounts]
-            return [(row, amounts) for row in rows]
-        parts = []
-        for part, names in enumerate((rows, run_rows, (LABELS_DIFFER,))):
-            amounts = [0.0] * len(self.amounts)
-            amounts[part::3] = [amount * weight / len(names) for amount in self.amounts[part::3]]
-            if any(amounts):
-                parts += [(name, amounts) for name in names]
-        return parts
 
 
 Entry = tuple[Valuation, float, Sequence[int]]
@@ -143,26 +152,30 @@ class Evaluation(ABC):
         return {}
 
     def totals(self) -> tuple[dict[str, Score], Confusion]:
-        weights: dict[Valuation, float] = {}
+        weights: defaultdict[Valuation, float] = defaultdict(int)
         for valuation, weight, documents in self.entries():
-            weights[valuation] = weights.get(valuation, 0) + weight * len(documents)
-        rows: dict[str, list[Sequence[float]]] = {}
+            weights[valuation] += weight * len(documents)
+        alike: defaultdict[Places, list[Valuation]] = defaultdict(list)
+        for valuation in weights:
+            alike[valuation.places].append(valuation)
+        rows: defaultdict[str, list[Sequence[float]]] = defaultdict(list)
         confusion: Confusion = {}
-        for valuation, weight in weights.items():
-            for row, amounts in valuation.by_label(weight):
-                rows.setdefault(row, []).append(amounts)
-            for gold, run in valuation.places.cells:
+        for places, valuations in alike.items():
+            times = [weights[valuation] for valuation in valuations]
+            columns = zip(*[valuation.amounts for valuation in valuations])
+            for row, amounts in places.share_out([sum(map(mul, times, column)) for column in columns]):
+                rows[row].append(amounts)
+            for gold, run in places.cells:
                 cells = confusion.setdefault(gold, {})
-                cells[run] = cells.get(run, 0) + weight / len(valuation.places.cells)
+                cells[run] = cells.get(run, 0) + sum(times) / len(places.cells)
         sums = {row: list(map(sum, zip(*rows[row]))) for row in sorted(rows)}
         total = list(map(sum, zip(*sums.values()))) or [0] * 3 * len(self.score_names)
         scores = {}
         for index, name in enumerate(self.score_names):
             part = slice(3 * index, 3 * index + 3)
             labels = {row: Counts(*map(tidy, amounts[part])) for row, amounts in sums.items()}
-            gold_total, system, correct = map(tidy, total[part])
-            score = Score(gold_total, system, correct, labels)
-            scores[name] = Score(gold_total, system, correct, labels, self.details(name, score, weights))
+            score = scores[name] = Score(Counts(*map(tidy, total[part])), labels, {})
+            score.details = self.details(name, score, weights)
         return scores, {
             gold: {run: tidy(n) for run, n in sorted(confusion[gold].items())} for gold in sorted(confusion)
         }

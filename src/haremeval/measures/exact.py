@@ -3,14 +3,22 @@
 from collections.abc import Sequence
 
 from haremeval.measures.cases import Sight
-from haremeval.measures.evaluation import CORRECT, MISSING, SPURIOUS, WRONG_LABEL, Places, Valuation
+from haremeval.measures.evaluation import (
+    CORRECT,
+    MISSING,
+    SPURIOUS,
+    WRONG_LABEL,
+    Places,
+    Valuation,
+    places_of,
+)
 from haremeval.measures.judge import Claim, Judge, Pairing
 from haremeval.model.document import Labels
 from haremeval.model.labels import LEVELS, NO_LABEL
 
 
-def names_of(labels: Labels) -> list[str]:
-    return ["/".join(label) for label in labels] or [NO_LABEL]
+def names_of(labels: Labels) -> tuple[str, ...]:
+    return tuple(map("/".join, labels)) or (NO_LABEL,)
 
 
 class ExactJudge(Judge):
@@ -27,9 +35,9 @@ class ExactJudge(Judge):
     def pair(self, gold: Claim, claims: tuple[Claim, ...]) -> Pairing:
         accepted = tuple(c for c in claims if not gold.labels or (c.labels and c.labels[0] in gold.labels))
         labels = tuple(label for claim in accepted or claims[:1] for label in claim.labels)
-        given = names_of(labels) if claims else []
+        given = names_of(labels) if claims else ()
         # A bare gold entity counts under the label that the run gave it.
-        places = Places.of(given if accepted and not gold.labels else names_of(gold.labels), given)
+        places = places_of(given if accepted and not gold.labels else names_of(gold.labels), given)
         merit = (1, 1, 1) if accepted else (1, 0, 0)
         outcome = CORRECT if accepted else WRONG_LABEL if claims else MISSING
         working = "a true positive" if accepted else "a false negative"
@@ -42,4 +50,4 @@ class ExactJudge(Judge):
             return Valuation(
                 WRONG_LABEL, (0, 1, 0), Places(rows), rival.labels, claim.labels, "a false positive"
             )
-        return Valuation(SPURIOUS, (0, 1, 0), Places.of((), rows), None, claim.labels, "a false positive")
+        return Valuation(SPURIOUS, (0, 1, 0), places_of((), rows), None, claim.labels, "a false positive")

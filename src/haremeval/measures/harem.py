@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from haremeval.measures import evaluation as outcomes
 from haremeval.measures.cases import Sight
-from haremeval.measures.evaluation import Places, Valuation
+from haremeval.measures.evaluation import Valuation, places_of
 from haremeval.measures.judge import Claim, Judge, Pairing
 from haremeval.measures.settings import Settings
 from haremeval.memo import Memo
@@ -26,7 +26,7 @@ class _Terms(NamedTuple):
 
 class _Worth(NamedTuple):
     nodes: list[Label]
-    categories: list[str]
+    categories: tuple[str, ...]
     maximum: float
     working: str
 
@@ -47,7 +47,7 @@ class HaremJudge(Judge):
 
     def _find_worth(self, labels: Labels) -> _Worth:
         nodes = sorted({label[:depth] for label in labels for depth in range(1, len(label) + 1)})
-        categories = [node[0] for node in nodes if len(node) == 1] or [NO_LABEL]
+        categories = tuple(node[0] for node in nodes if len(node) == 1) or (NO_LABEL,)
         return _Worth(nodes, categories, *self._value(nodes, nodes))
 
     def _value(self, gold: list[Label], run: list[Label]) -> tuple[float, str]:
@@ -70,7 +70,7 @@ class HaremJudge(Judge):
         wanted = self._worth[gold.labels]
         if not claims:
             amounts = (1, 0, 0, wanted.maximum, 0, 0)
-            places = Places.of(wanted.categories, ())
+            places = places_of(wanted.categories, ())
             missed = Valuation(
                 outcomes.MISSING, amounts, places, gold.labels, None, f"worth {wanted.working}"
             )
@@ -83,14 +83,14 @@ class HaremJudge(Judge):
         else:
             outcome = outcomes.INCOMPLETE_LABEL if {*given.nodes} < {*wanted.nodes} else outcomes.WRONG_LABEL
         merit = wanted.maximum, given.maximum, value
-        places = Places.of(wanted.categories, given.categories)
+        places = places_of(wanted.categories, given.categories)
         return Pairing(
             Valuation(outcome, (1, 1, 1, *merit), places, gold.labels, labels, working), claims, merit
         )
 
     def charge(self, claim: Claim, rival: Claim | None) -> Valuation:
         given = self._worth[claim.labels]
-        places = Places.of((), given.categories)
+        places = places_of((), given.categories)
         amounts = (0, 1, 0, 0, given.maximum, 0)
         working = f"claims {given.working}"
         return Valuation(outcomes.SPURIOUS, amounts, places, None, claim.labels, working)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from haremeval.measures.cases import Side, Sight
 from haremeval.measures.evaluation import Valuation
@@ -27,14 +27,19 @@ UNKNOWN = Claim(())
 """A bare gold entity in a selective scenario: gone, and yet no run entity on its span is spurious."""
 
 
-class RunView(NamedTuple):
-    """What the veil leaves of the run's entities on one span."""
+class RunView:
+    """What the veil leaves of the run's entities on one span. Equal views are the same object."""
 
-    claims: tuple[Claim, ...]
-    charges: tuple[Claim, ...]
-    """What counts as spurious if the gold accepts none of the claims."""
-    omitted: bool
-    near_live_alt: bool
+    __slots__ = ("charges", "claims", "near_live_alt", "omitted")
+
+    def __init__(
+        self, claims: tuple[Claim, ...], charges: tuple[Claim, ...], omitted: bool, near_live_alt: bool
+    ) -> None:
+        self.claims = claims
+        self.charges = charges
+        """What counts as spurious if the gold accepts none of the claims."""
+        self.omitted = omitted
+        self.near_live_alt = near_live_alt
 
 
 class Pairing(NamedTuple):
@@ -68,6 +73,7 @@ class Judge(Veil, ABC):
     def __init__(self, settings: Settings, tagset: Tagset, scenario: Scenario) -> None:
         super().__init__(settings, tagset, scenario)
         self.claims: Memo[tuple[Labels, Hashable], Claim] = Memo(lambda key: Claim(*key))
+        self._views: Memo[tuple[Any, ...], RunView] = Memo(lambda key: RunView(*key))
         self.gold_views: Memo[Side, Claim | None] = Memo(self._view_gold)
         self.run_views: Memo[Side | None, RunView | None] = Memo(self._view_run)
         self.pairings: Memo[tuple[Claim, tuple[Claim, ...]], Pairing] = Memo(lambda key: self.pair(*key))
@@ -92,7 +98,7 @@ class Judge(Veil, ABC):
                 return None
             charges = (self.claims[(), None],)
         near_live_alt = any(map(self.gold_views.__getitem__, side.near_alt))
-        return RunView(claims, charges, side.omitted, near_live_alt)
+        return self._views[claims, charges, side.omitted, near_live_alt]
 
     def _run_claims(self, written: Labels, details: Hashable) -> tuple[Claim, ...]:
         labels = self.seen[written]

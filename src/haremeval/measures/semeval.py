@@ -6,9 +6,18 @@ from itertools import groupby
 from operator import attrgetter
 
 from haremeval.measures import evaluation as outcomes
-from haremeval.measures.counts import Score
+from haremeval.measures.counts import Details, Score
 from haremeval.measures.entities import in_text_order
-from haremeval.measures.evaluation import Decision, Details, Entry, Evaluation, Item, Places, Valuation, tidy
+from haremeval.measures.evaluation import (
+    Decision,
+    Entry,
+    Evaluation,
+    Item,
+    Places,
+    Valuation,
+    places_of,
+    tidy,
+)
 from haremeval.measures.exact import names_of
 from haremeval.model.document import Labels
 
@@ -44,7 +53,7 @@ def _valuation(verdicts: tuple[str | None, ...], gold: Labels | None, run: Label
     """A scheme that pairs these entities otherwise has no verdict here."""
     amounts = tuple(amount for verdict in verdicts for amount in _AMOUNTS.get(verdict or "", (0, 0, 0)))
     working = ", ".join(f"{scheme}: {verdict}" for scheme, verdict in zip(SCHEMES, verdicts) if verdict)
-    places = Places.of(*(() if labels is None else names_of(labels) for labels in (gold, run)))
+    places = places_of(*(() if labels is None else names_of(labels) for labels in (gold, run)))
     if gold is None or run is None:
         outcome = outcomes.SPURIOUS if gold is None else outcomes.MISSING
     elif verdicts[0] == "correct":
@@ -53,7 +62,7 @@ def _valuation(verdicts: tuple[str | None, ...], gold: Labels | None, run: Label
         outcome = outcomes.WRONG_LABEL if verdicts[1] == "correct" else outcomes.WRONG_BOUNDARY
     # The confusion matrix follows the strict scheme's pairs.
     return Valuation(
-        outcome, amounts, places if verdicts[0] else places._replace(cells=()), gold, run, working
+        outcome, amounts, places if verdicts[0] else Places(places.rows, places.run_rows), gold, run, working
     )
 
 

@@ -67,7 +67,7 @@ class Document(NamedTuple):
         return [entity for part in self.omitted for entity in _with_readings(part.entities, part.alts)]
 
     def all_entities(self) -> list[Entity]:
-        return self.scored_entities() + self.omitted_entities()
+        return self.scored_entities() + self.omitted_entities() if self.omitted else self.scored_entities()
 
     def all_alts(self) -> list[Alt]:
         return [*self.alts, *(alt for part in self.omitted for alt in part.alts)]
@@ -77,6 +77,8 @@ class Document(NamedTuple):
 
 
 def _with_readings(entities: Sequence[Entity], alts: Sequence[Alt]) -> list[Entity]:
+    if not alts:
+        return list(entities)
     return [*entities, *(entity for alt in alts for reading in alt.readings for entity in reading)]
 
 
@@ -118,10 +120,8 @@ class Collection:
         self.cache: dict[object, Any] = {}
 
     def with_documents(self, documents: Sequence[Document]) -> "Collection":
-        from copy import copy
-
-        changed = copy(self)
-        changed.documents, changed.cache = documents, {}
+        changed = object.__new__(Collection)
+        vars(changed).update(vars(self), documents=documents, cache={})
         return changed
 
     def __getstate__(self) -> dict[str, Any]:

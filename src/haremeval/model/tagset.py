@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 from unicodedata import combining, normalize
+from zlib import crc32
 
 from haremeval.errors import InputError, excerpt
 from haremeval.model.document import Label
@@ -95,6 +96,8 @@ class Tagset(NamedTuple):
 
 def fold(name: str) -> str:
     """A name in capitals and without accents, as HAREM writes its labels."""
+    if name.isascii():
+        return name.upper()
     return "".join(character for character in normalize("NFD", name.upper()) if not combining(character))
 
 
@@ -127,8 +130,6 @@ def built_in(name: str) -> Tagset:
 
 def parse_conf(text: str, file: str) -> Tagset:
     """Read a `harem.conf`. Its name is a hash of its content, which is what a signature needs."""
-    from hashlib import sha256
-
     labels: list[Label] = []
     pairs = list(_BASIC_PAIRS)
     for number, line in enumerate(text.splitlines(), 1):
@@ -154,7 +155,7 @@ def parse_conf(text: str, file: str) -> Tagset:
     if tagset == built_in("harem2"):
         return tagset
     content = repr((sorted(paths(tagset.tree)), sorted(tagset.inverses.items())))
-    return tagset._replace(name=sha256(content.encode()).hexdigest()[:8])
+    return tagset._replace(name=f"{crc32(content.encode()):08x}")
 
 
 def paths(tree: Tree) -> list[Label]:

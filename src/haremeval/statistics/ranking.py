@@ -1,10 +1,10 @@
 """Ranking runs within each scenario and ALT mode, with intervals and significance."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from haremeval.measures.counts import Score
 from haremeval.measures.signature import with_fields
 from haremeval.statistics.resampling import Resampler, holm
 from haremeval.statistics.results import Comparison, Result, Scoreboard, Standing
@@ -66,9 +66,11 @@ def _rank_view(
     ]
     best = f1.index(max(f1))
     ranked = [
-        replace(
-            result,
-            scores={name: replace(score, interval=next(intervals)) for name, score in result.scores.items()},
+        result._replace(
+            scores={
+                name: Score(score, score.labels, score.details, next(intervals))
+                for name, score in result.scores.items()
+            },
             signature=with_fields(result.signature, seed=resampler.seed, resamples=resampler.resamples),
             standing=Standing(
                 1 + sum(other > f1[index] + 1e-12 for other in f1),

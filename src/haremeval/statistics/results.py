@@ -1,7 +1,6 @@
 """What scoring returns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from haremeval.align.placement import Coverage
@@ -24,8 +23,7 @@ class Standing(NamedTuple):
     """Holm-adjusted; None for the best itself."""
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """One run in one scenario and ALT mode.
 
     Attributes:
@@ -45,16 +43,19 @@ class Result:
     measure: str
     scenario: str
     alt: str
-    signature: str = field(repr=False)
+    signature: str
     scores: Mapping[str, Score]
-    warnings: Sequence[str] = field(repr=False)
-    coverage: Coverage = field(repr=False)
-    confusion: Mapping[str, Mapping[str, float]] = field(repr=False)
-    repaired: Mapping[str, int] = field(repr=False)
-    tokens: TokenCounts | None = field(repr=False)
-    slices: Slices = field(repr=False)
-    own_scenario: bool = field(default=False, repr=False)
-    standing: Standing | None = field(default=None, repr=False)
+    warnings: Sequence[str]
+    coverage: Coverage
+    confusion: Mapping[str, Mapping[str, float]]
+    repaired: Mapping[str, int]
+    tokens: TokenCounts | None
+    slices: Slices
+    own_scenario: bool = False
+    standing: Standing | None = None
+
+    def __repr__(self) -> str:
+        return f"Result(run={self.run!r}, signature={self.signature!r}, scores={self.scores!r})"
 
     @property
     def headline(self) -> str:

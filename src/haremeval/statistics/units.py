@@ -46,7 +46,7 @@ def f1_parts_by_label(evaluation: Evaluation, score: str, documents: int) -> dic
     """The same for one score, label by label."""
     parts: dict[str, list[_Part]] = {}
     for valuation, weight, each in evaluation.entries():
-        for label, amounts in valuation.by_label(weight):
+        for label, amounts in valuation.places.share_out([amount * weight for amount in valuation.amounts]):
             parts.setdefault(label, []).append((amounts, each))
     index = [evaluation.score_names.index(score)]
     return {label: _by_document(parts[label], index, documents)[0] for label in sorted(parts)}

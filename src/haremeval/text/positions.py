@@ -15,6 +15,9 @@ from unicodedata import combining, is_normalized, normalize
 Span = tuple[int, int]
 
 _NOT_LETTER = re.compile(r"[\W_]")
+_CUT = "\x1f"
+_ASCII_SPACES = b" \t\n\r\v\f\x1c\x1d\x1e"
+_WIDER_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _nfc = partial(normalize, "NFC")
 
 
@@ -32,13 +35,22 @@ class Text:
 
     def __init__(self, raw: str, cuts: Iterable[int] = ()) -> None:
         starts = sorted({0, *cuts})
-        pieces: Iterable[str] = map(raw.__getitem__, map(slice, starts, [*starts[1:], None]))
-        if not is_normalized("NFC", raw):
-            pieces = map(_nfc, pieces)
-        inked = list(map("".join, map(str.split, pieces)))
+        spaced = raw.replace(_CUT, " ")
+        # With a mark at each cut, the whole text loses its white space in one pass.
+        marked = _CUT.join([spaced[start:end] for start, end in zip(starts, [*starts[1:], None])])
+        if not marked.isascii():
+            marked = _nfc(marked)
+            for space in _WIDER_SPACES:
+                if space in marked:
+                    marked = marked.replace(space, "")
+        inked = (
+            marked.encode(errors="surrogatepass")
+            .translate(None, _ASCII_SPACES)
+            .decode(errors="surrogatepass")
+        )
         self.raw = raw
-        self.ink = "".join(inked)
-        self.ink_at = dict(zip(starts, accumulate(map(len, inked), initial=0)))
+        self.ink = inked.replace(_CUT, "")
+        self.ink_at = dict(zip(starts, accumulate(map(len, inked.split(_CUT)), initial=0)))
 
     def trim(self, span: Span) -> Span:
         """An ink span less the punctuation at its edges; a span with no letter stays as it is."""
@@ -51,6 +63,15 @@ class Text:
         while start < end and not ink[end - 1].isalnum():
             end -= 1
         return (start, end) if start < end else span
+
+    def trim_all(self, spans: list[Span]) -> list[Span]:
+        ink, size = self.ink, len(self.ink)
+        return [
+            span
+            if span[0] < span[1] <= size and ink[span[0]].isalnum() and ink[span[1] - 1].isalnum()
+            else self.trim(span)
+            for span in spans
+        ]
 
     @cached_property
     def _between_marks(self) -> list[str]:

@@ -15,8 +15,8 @@ from haremeval.measures.evaluation import (
     Entry,
     Evaluation,
     Item,
-    Places,
     Valuation,
+    places_of,
 )
 from haremeval.measures.judge import Veil
 from haremeval.measures.relations.chains import Chains
@@ -184,7 +184,7 @@ class RelationEvaluation(Evaluation):
 
 def _valuation(outcome: str, name: str, working: str) -> Valuation:
     amounts = {CORRECT: (1, 1, 1), MISSING: (1, 0, 0), SPURIOUS: (0, 1, 0)}[outcome]
-    places = Places.of([name] * amounts[0], [name] * amounts[1])
+    places = places_of((name,) * amounts[0], (name,) * amounts[1])
     return Valuation(outcome, amounts, places, working=working)
 
 
