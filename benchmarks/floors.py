@@ -93,8 +93,7 @@ def run(data, work):
     )
     (helping,) = processes([HAREMEVAL, "--help"], rounds=10)
     growth, size = tenfold.seconds / once.seconds, Path(work, "report.html").stat().st_size / 1e6
-    print(
-        f"\nA floor took {unit * 1000:.0f} ms, and `--help` {helping.seconds * 1000:.0f} ms ({verdict('target 100', helping.seconds < 0.1)})."
-    )
+    target = verdict("target 100", helping.seconds < 0.1)
+    print(f"\nA floor took {unit * 1000:.0f} ms, and `--help` {helping.seconds * 1000:.0f} ms ({target}).")
     print(f"Ten times the CRF input took {growth:.1f} times as long ({verdict('target 12', growth <= 12)}).")
     print(f"The report is {size:.1f} MB ({verdict('target 10', size < 10)}).")

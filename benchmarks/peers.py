@@ -73,6 +73,4 @@ def run(data, work):
         for length in (20, 20_000)
     )
     short, long = calls(*lengths, rounds=5)
-    print(
-        f"\n`semeval` on 200,000 tokens takes {long / short:.1f} times as long in sentences of 20,000 tokens as of 20."
-    )
+    print(f"\nIn sentences 1,000 times longer, `semeval` takes {long / short:.1f} times as long a token.")

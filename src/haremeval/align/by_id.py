@@ -1,7 +1,7 @@
 """Aligning a run whose documents are known to pair with the gold's."""
 
 from haremeval.align.gold import text_with_marks
-from haremeval.align.placement import Alignment, Coverage
+from haremeval.align.placement import Alignment, Coverage, Marks
 from haremeval.errors import excerpt
 from haremeval.formats.mentions import attach_text
 from haremeval.model.document import UNPLACED, Document
@@ -51,22 +51,19 @@ def _align_document(alignment: Alignment, index: int, document: Document) -> tup
     entities = document.all_entities()
     text = text_with_marks(document, entities)
     textmap = None if text.ink == gold.text.ink else TextMap(text, gold.text)
-    at, marks = text.ink_at, alignment.marks[index]
-    if not textmap:
-        marks += [((at[entity[0]], at[entity[1]]), entity) for entity in entities if entity[0] != UNPLACED]
-        entities = (
-            [entity for entity in entities if entity[0] == UNPLACED] if len(marks) < len(entities) else []
-        )
-    for entity in entities:
-        if entity.start == UNPLACED:
-            marks.append((alignment.set_adrift(object(), 0, document.wording(entity)), entity))
-            continue
-        span = own = at[entity.start], at[entity.end]
-        if textmap:
+    at = text.ink_at
+    spans = [(at[entity[0]], at[entity[1]]) for entity in entities]
+    for number, own in enumerate(spans if textmap or UNPLACED in at else ()):
+        if own[0] == UNPLACED:
+            spans[number] = alignment.set_adrift(object(), 0, document.wording(entities[number]))
+        elif textmap:
             span, aligned = textmap.carry(own)
-            if not aligned:
-                span = alignment.set_adrift((index, own), span[0], document.wording(entity))
-        marks.append((span, entity))
+            spans[number] = (
+                span
+                if aligned
+                else alignment.set_adrift((index, own), span[0], document.wording(entities[number]))
+            )
+    alignment.marks[index] = Marks(spans, entities)
     return text, textmap
 
 

@@ -140,7 +140,8 @@ def _place(
                 span = near, (min(end, limit) if letters_end <= limit else end) - base
             else:
                 span = alignment.set_adrift(key, near, document.wording(entity))
-            alignment.marks[index].append((span, entity))
+            alignment.marks[index].spans.append(span)
+            alignment.marks[index].entities.append(entity)
 
 
 def _account_for_gold(
@@ -149,7 +150,9 @@ def _account_for_gold(
     gold = alignment.gold
     extents = list(pairwise(gold.ink_starts))
     paired = [
-        index for index, extent in enumerate(extents) if covered.overlaps(extent) or alignment.marks[index]
+        index
+        for index, extent in enumerate(extents)
+        if covered.overlaps(extent) or alignment.marks[index].spans
     ]
     alignment.coverage = Coverage(len(extents), len(paired), *shares)
     parts = [_covered_part(document, base, covered) for document, (base, _) in zip(gold.documents, extents)]

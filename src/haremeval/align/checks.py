@@ -49,7 +49,8 @@ def refuse_other_tagset(
     tree = labeller.tagset.tree
     categories: Counter[str] = Counter()
     for labels, times in written.items():
-        categories.update({label[0]: times for label in labeller.resolved[labels]})
+        for label in labeller.resolved[labels]:
+            categories[label[0]] += times
     unknown = [name for name, _ in categories.most_common() if name not in tree]
     if labeller.tagset.own or 2 * sum(categories[name] for name in unknown) <= categories.total():
         return

@@ -8,7 +8,7 @@ from struct import pack
 from typing import Any
 from zlib import crc32
 
-from haremeval.align.checks import count_labels, label_notices, repeated_ids
+from haremeval.align.checks import count_labels, label_notices
 from haremeval.errors import InputError, excerpt
 from haremeval.memo import Memo
 from haremeval.model.document import UNPLACED, Collection, Document, Entity, Labels
@@ -24,11 +24,12 @@ _start, _end = itemgetter(0), itemgetter(1)
 def text_with_marks(document: Document, marks: Sequence[Sequence[Any]]) -> Text:
     """The document's text, knowing the ink offsets of these marks. Without text, offsets stay as they are."""
     edges = {*map(_start, marks), *map(_end, marks)}
-    edges.discard(UNPLACED)
     if document.has_text:
-        return Text(document.text, edges)
-    text = Text("")
-    text.ink_at = dict(zip(edges, edges))
+        text = Text(document.text, edges - {UNPLACED} if UNPLACED in edges else edges)
+        text.ink_at |= dict.fromkeys(edges & {UNPLACED}, UNPLACED)
+    else:
+        text = Text("")
+        text.ink_at = dict(zip(edges, edges))
     return text
 
 
@@ -119,7 +120,6 @@ def _prepare(collection: Collection, tagset: Tagset | None, mapping: Mapping) ->
     notices = [
         *collection.notices,
         *label_notices(written, entities, labeller, name),
-        *repeated_ids(collection),
     ]
     if not entities:
         notices.append(Notice("the gold marks no entity", name))

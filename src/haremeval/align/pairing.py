@@ -22,7 +22,7 @@ def align(gold: Gold, run: Collection, *, only_run_documents: bool = False) -> A
         align_by_text(alignment, only_run_documents=only_run_documents)
     else:
         align_pairs(alignment, pairs, only_run_documents=only_run_documents)
-    entities = [entity for marks in alignment.marks for _, entity in marks]
+    entities = [entity for marks in alignment.marks for entity in marks.entities]
     written = count_labels(entities)
     refuse_other_tagset(written, entities, gold.labeller, run.name)
     alignment.notices += label_notices(written, entities, gold.labeller, run.name)

@@ -8,12 +8,16 @@ from haremeval.model.document import Collection, Entity
 from haremeval.model.notices import Notice
 from haremeval.text.positions import Span
 
-Mark = tuple[Span, Entity]
-"""A run entity and its ink span in the gold document.
 
-One that did not align is *adrift*: its start is roughly where it belongs, and its end is the negative
-index of its wording in `Alignment.adrift`, so that it matches and overlaps nothing.
-"""
+class Marks(NamedTuple):
+    """A run's entities in one gold document, and their ink spans there.
+
+    An entity that did not align is *adrift*: its start is roughly where it belongs, and its end is the
+    negative key of its wording in `Alignment.adrift`, so that it matches and overlaps nothing.
+    """
+
+    spans: list[Span]
+    entities: list[Entity]
 
 
 class Coverage(NamedTuple):
@@ -31,7 +35,7 @@ class Alignment:
     def __init__(self, gold: Gold, run: Collection) -> None:
         self.gold = gold
         self.run = run
-        self.marks: list[list[Mark]] = [[] for _ in gold.documents]
+        self.marks = [Marks([], []) for _ in gold.documents]
         """For each gold document."""
         self.adrift: dict[int, str] = {}
         self.notices: list[Notice] = []

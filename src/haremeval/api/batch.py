@@ -23,6 +23,9 @@ Gather = Callable[[Trial, Evaluation], Any]
 """Takes from each evaluation whatever is needed beyond its result. It must be picklable."""
 
 
+_held: list[Trial] | None = None
+
+
 class Workers(NamedTuple):
     jobs: int = 1
     """0 means every core."""
@@ -61,6 +64,12 @@ def no_cycle_collection() -> Iterator[None]:
             gc.enable()
 
 
+def hold_until_exit() -> None:
+    """For a process about to end: keep the last run's objects, which are slow to free."""
+    global _held
+    _held = []
+
+
 def as_runs(runs: Runs) -> list[Run]:
     if isinstance(runs, Mapping):
         return [
@@ -85,6 +94,8 @@ def score_run(scorer: Scorer, run: Run, gather: Gather | None, needs_documents: 
             gathered.append(gather(trial, evaluation) if gather else None)
     except InputError as error:
         return error.with_traceback(None)
+    if _held is not None:
+        _held[:] = [trial]
     serious = summarise(notice for notice in trial.notices if not notice.routine)
     return Scored(results, gathered, serious, trial.reference.gold_name, trial.reference.digest)
 

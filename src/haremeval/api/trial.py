@@ -46,6 +46,7 @@ class Trial:
         self._settings = self._checked(settings)
         scenarios = (each for text in plan.scenarios for each in self._scenarios(text))
         self._scenarios_asked = list({scenario.name: scenario for scenario in scenarios}.values())
+        self._cases: dict[Sight, Cases] = {}
         self._warnings: list[str] | None = None
 
     @property
@@ -90,10 +91,9 @@ class Trial:
 
     def evaluations(self) -> Iterator[tuple[Scenario, str, Evaluation]]:
         reference, alts = self.reference, self._plan.alts
-        cases: dict[Sight, Cases] = {}
         for scenario in self._scenarios_asked:
             evaluations = self.measure.evaluate(
-                reference.material, Task(self._settings, reference.tagset, scenario, alts, cases)
+                reference.material, Task(self._settings, reference.tagset, scenario, alts, self._cases)
             )
             for alt, evaluation in zip(alts, evaluations):
                 yield scenario, alt, evaluation

@@ -13,12 +13,15 @@ from haremeval.errors import HaremevalError, HaremevalWarning, InputError, Usage
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, *, is_whole_process: bool = False) -> int:
     """Run one command and return its exit status."""
     parsed = parse_arguments(sys.argv[1:] if arguments is None else list(arguments))
+    from haremeval.api.batch import hold_until_exit
     from haremeval.cli import commands
     from haremeval.cli.terminal import tell
 
+    if is_whole_process:
+        hold_until_exit()
     try:
         with warnings.catch_warnings():
             # Each command prints its warnings itself, all of them, in one place.
@@ -43,7 +46,7 @@ def run() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()
     try:
-        status = main()
+        status = main(is_whole_process=True)
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except BrokenPipeError:

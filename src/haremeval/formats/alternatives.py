@@ -1,29 +1,26 @@
 """Laying the readings of an ALT over one copy of its text."""
 
-from itertools import pairwise
+from operator import itemgetter
 
 from haremeval.errors import InputError, excerpt
-from haremeval.model.document import Alt, Document, Entity, Omitted
+from haremeval.model.document import Alt, Entity, Omitted
 from haremeval.text.positions import Span, Text, ink_of
 from haremeval.text.textmap import TextMap
 
 MOST_READINGS = 10_000
 
 
-def split_alt(content: Document, at: int, file: str) -> tuple[str, Alt, list[Omitted]]:
+def split_alt(
+    text: str, marks: list[Entity | Omitted], at: int, file: str, line: int
+) -> tuple[str, Alt, list[Omitted]]:
     """Split what an ALT element holds at its own `|` marks. `at` is where it starts in its document.
 
     Returns the text that stands for the ALT (its longest reading), the ALT, and any omitted stretch in it.
     """
-    text = content.text
-    marks: list[Entity | Omitted] = [*content.entities, *content.omitted]
-    marks.sort(key=lambda mark: mark.start)
-    bars = _bars(text, marks)
-    if len(bars) >= MOST_READINGS:
-        raise InputError(f"an <ALT> has more than {MOST_READINGS:,} readings", file, content.line)
-    bounds = [(before + 1, end) for before, end in pairwise([-1, *bars, len(text)])]
-    wordings = [text[start:end].strip() for start, end in bounds]
-    distinct = set(wordings)
+    parts = _parts(text, marks)
+    if len(parts) > MOST_READINGS:
+        raise InputError(f"an <ALT> has more than {MOST_READINGS:,} readings", file, line)
+    distinct = {wording for wording, _, _ in parts}
     same_ink = len(distinct) == 1 or len(set(map(ink_of, distinct))) == 1
     longest = max(distinct) if same_ink else max(distinct, key=_size)
     # White space beside a bar belongs to the notation; at the ALT's two ends it belongs to the text.
@@ -31,35 +28,40 @@ def split_alt(content: Document, at: int, file: str) -> tuple[str, Alt, list[Omi
     at += len(lead)
     readings: list[list[Entity]] = []
     omitted = []
-    marks.reverse()
-    for (start, end), wording in zip(bounds, wordings):
-        inside = []
-        while marks and marks[-1].start <= end:
-            inside.append(marks.pop())
-        start, size = text.find(wording, start), len(wording)
-        spans = [(mark[0] - start, mark[1] - start) for mark in inside]
-        if any(low < 0 or high > size for low, high in spans):
-            spans = [(min(max(low, 0), size), max(min(high, size), 0)) for low, high in spans]
-        if wording != longest and spans:
-            spans = _carry(spans, wording, longest, file, content.line)
-        readings.append([])
+    for wording, origin, inside in parts:
+        size = len(wording)
+        spans = [(mark[0] - origin, mark[1] - origin) for mark in inside]
+        for number, (low, high) in enumerate(spans):
+            if low < 0 or high > size:
+                spans[number] = min(max(low, 0), size), max(min(high, size), 0)
+        if spans and wording != longest:
+            spans = _carry(spans, wording, longest, file, line)
+        readings.append(reading := [])
         for mark, (low, high) in zip(inside, spans):
             if isinstance(mark, Entity):
-                readings[-1].append(Entity(at + low, at + high, *mark[2:]))
+                reading.append(Entity(at + low, at + high, mark.labels, mark.line, mark.attributes))
             else:
                 omitted.append(Omitted(at + low, at + high))
     return lead + longest + trail, Alt(at, at + len(longest), readings), omitted
 
 
-def _bars(text: str, marks: list[Entity | Omitted]) -> list[int]:
-    """The offsets of the bars that no mark covers."""
-    bars, start = [], 0
-    for low, high in [*(mark[:2] for mark in marks), (len(text), len(text))]:
-        while (found := text.find("|", start, low)) >= 0:
-            bars.append(found)
-            start = found + 1
-        start = max(start, high)
-    return bars
+def _parts(text: str, marks: list[Entity | Omitted]) -> list[tuple[str, int, list[Entity | Omitted]]]:
+    """Each reading's wording, where that starts, and its marks. A bar inside a mark is text."""
+    waiting = sorted(marks, key=itemgetter(0), reverse=True)
+    parts = []
+    start = end = covered = 0
+    inside: list[Entity | Omitted] = []
+    for piece in text.split("|"):
+        end += len(piece)
+        while waiting and waiting[-1][0] <= end:
+            inside.append(waiting.pop())
+            covered = max(covered, inside[-1][1])
+        if covered <= end:
+            wording = text[start:end].strip()
+            parts.append((wording, text.find(wording, start), inside))
+            start, inside = end + 1, []
+        end += 1
+    return parts
 
 
 def _size(wording: str) -> tuple[int, int, str]:

@@ -1,7 +1,7 @@
 """Tags held in Python lists, arrays or tensors."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, zip_longest
 from operator import itemgetter, ne
 from typing import Any
 
@@ -12,6 +12,7 @@ from haremeval.formats.tags import Ints, Tags
 
 IGNORE_INDEX = -100
 _SENTENCES_PER_CHUNK = 200
+_ROW_TYPES = frozenset({list, tuple})
 LabelNames = Mapping[Any, str] | Sequence[str]
 
 
@@ -37,8 +38,8 @@ def number_items(rows: Sequence[Sequence[Any]], numbers: dict[Any, int]) -> Ints
     return pieces[0] if len(pieces) == 1 else np.concatenate([np.zeros(0, np.uint8), *pieces])
 
 
-def _bounds(lengths: Iterable[int]) -> Ints:
-    return np.fromiter(chain([0], lengths), np.intp).cumsum()
+def _bounds(rows: Sequence[Sequence[Any]]) -> Ints:
+    return np.fromiter(chain([0], map(len, rows)), np.intp, len(rows) + 1).cumsum()
 
 
 def on_cpu(values: Any) -> Any:
@@ -48,11 +49,13 @@ def on_cpu(values: Any) -> Any:
 
 def sentences_of(values: Any, name: str) -> Sequence[Sequence[Any]]:
     """Sentences of tags from lists, tuples, arrays or tensors; a flat sequence is one sentence."""
+    if type(values) is list and _ROW_TYPES.issuperset(map(type, values)):
+        return values
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"expected sentences of tags, found {excerpt(values)}", name)
-    rows = values if type(values) is list else values.tolist() if hasattr(values, "tolist") else list(values)
+    rows = values.tolist() if hasattr(values, "tolist") else list(values)
     kinds = set(map(type, rows))
-    if kinds <= {list, tuple}:
+    if kinds <= _ROW_TYPES:
         return rows
     if all(issubclass(kind, str | int | np.integer) for kind in kinds):
         return [rows]
@@ -69,7 +72,7 @@ def tags_from_strings(rows: Sequence[Sequence[Any]], name: str) -> Tags:
     except TypeError:
         raise InputError("expected sentences of tags, found lists or spans in place of tags", name) from None
     positions = (codes != 0).nonzero()[0]
-    tags = Tags(positions, codes.take(positions) - 1, tuple(numbers)[1:], _bounds(map(len, rows)))
+    tags = Tags(positions, codes.take(positions) - 1, tuple(numbers)[1:], _bounds(rows))
     for code, tag in enumerate(tags.names):
         if not isinstance(tag, str) or not tag:
             sentence, token = tags.locate(int(positions[(tags.codes == code).argmax()]))
@@ -123,11 +126,14 @@ def token_agreement(gold: Any, run: Any, id2label: LabelNames | None, ignore_ind
         wanted, given = tag_pair(gold, run, id2label, ignore_index)
         return wanted.agreement(given), int(wanted.bounds[-1])
     first, second = sentences_of(gold, "gold"), sentences_of(run, "prediction")
-    lengths = list(map(len, first))
-    if lengths != list(map(len, second)):
-        check_lengths(_bounds(lengths), _bounds(map(len, second)))
-    differing = sum([sum(map(ne, ours, theirs)) for ours, theirs in zip(first, second) if ours != theirs])
-    return sum(lengths) - differing, sum(lengths)
+    total = differing = 0
+    for ours, theirs in zip_longest(first, second):
+        if ours != theirs:
+            if ours is None or theirs is None or len(ours) != len(theirs):
+                check_lengths(_bounds(first), _bounds(second))
+            differing += sum(map(ne, ours, theirs))
+        total += len(ours)
+    return total - differing, total
 
 
 def _flat_ids(values: Any, name: str) -> tuple[Ints, Ints]:
@@ -137,7 +143,7 @@ def _flat_ids(values: Any, name: str) -> tuple[Ints, Ints]:
         ids, bounds = array.reshape(-1, *array.shape[2:]), np.arange(len(array) + 1) * array.shape[1]
     else:
         rows = sentences_of(values, name)
-        ids, bounds = np.array(list(chain.from_iterable(rows))), _bounds(map(len, rows))
+        ids, bounds = np.array(list(chain.from_iterable(rows))), _bounds(rows)
     if ids.size and (ids.ndim != 1 or ids.dtype.kind not in "iu"):
         raise InputError("with id2label, each token needs one whole number; take the argmax of logits", name)
     return ids.astype(np.intp, copy=False), bounds

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from io import StringIO
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import Any
 
 from haremeval.errors import InputError, excerpt
 from haremeval.formats.alternatives import split_alt
-from haremeval.model.document import Alt, Collection, Document, Entity, Labels, Omitted
+from haremeval.model.document import Alt, Collection, Document, Entity, Label, Labels, Omitted
 from haremeval.model.labels import HAREM_CATEGORIES
 from haremeval.model.notices import Notice
 from haremeval.model.tagset import fold
@@ -43,6 +44,14 @@ def _wrapped(text: str) -> Iterator[str]:
     yield text[prolog.end() :]
 
 
+@lru_cache(maxsize=4096)
+def _label(slots: tuple[str, ...]) -> tuple[Label, bool]:
+    """The path up to the first empty slot, and whether that left no name out."""
+    label = tuple(takewhile(bool, map(str.strip, slots)))
+    is_harem = bool(label) and fold(label[0]) in HAREM_CATEGORIES
+    return tuple(map(fold, label)) if is_harem else label, not "".join(slots[len(label) :]).strip()
+
+
 class XmlReader:
     """Builds documents as expat reports elements. Text goes to a buffer, whose size is the offset."""
 
@@ -56,8 +65,7 @@ class XmlReader:
         self._omitted_depth = 0
         self._parser = parser = ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler = self._start
-        parser.EndElementHandler = self._end
+        self._listen()
         parser.EntityDeclHandler = self._declared
         parser.SkippedEntityHandler = self._skipped
         self._reset()
@@ -88,7 +96,9 @@ class XmlReader:
             inside = "a tag" if tag == _WRAPPER else f"the <{tag}> of line {line}"
             problem = f"malformed XML: the file ends inside {inside}; is it truncated?"
             raise InputError(problem, self.name, text.rstrip().count("\n") + 1) from None
-        del self._parser  # Its handlers would keep this reader, and so every document, in a cycle.
+        # The handlers would keep this reader, and so every document, in a cycle.
+        self._parser.StartElementHandler = self._parser.EndElementHandler = None
+        del self._parser
         if not self.documents:
             raise InputError("no <DOC> element: this is not a HAREM collection", self.name, 1)
         return self.documents
@@ -118,39 +128,50 @@ class XmlReader:
     def _skipped(self, name: str, _: bool) -> None:
         raise self._error(f"the XML entity &{name}; is not declared in this file")
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        kept: Any = attributes
-        if tag != "EM":
-            tag = tag.upper()
-            kept = attributes if tag == "EM" else self._start_structure(tag, attributes)
-        self._open.append((tag, self._buffer.tell(), self._parser.CurrentLineNumber, kept))
-        if len(self._open) > MOST_DEPTH:
-            raise self._error(f"elements are nested more than {MOST_DEPTH} deep")
+    def _listen(self) -> None:
+        """Handle EM and P, which are nearly every element, with the least work."""
+        parser, still_open, known = self._parser, self._open, self._labels
+        are_usual = _USUAL_ATTRIBUTES.issuperset
 
-    def _end(self, _: str) -> None:
-        tag, start, line, kept = self._open.pop()
-        if tag != "EM":
-            self._end_structure(tag, start, line, kept)
-            return
-        if not _USUAL_ATTRIBUTES.issuperset(kept):
-            kept = {key.upper(): value for key, value in kept.items()}
-        written = kept.pop("CATEG", ""), kept.pop("TIPO", ""), kept.pop("SUBTIPO", "")
-        labels = self._labels.get(written)
-        if labels is None:
-            labels = self._read_labels(written, line)
-        self._entities.append(_new_entity(Entity, (start, self._buffer.tell(), labels, line, kept, None)))
+        def start(tag: str, kept: Any) -> None:
+            if tag != "EM":
+                tag = tag.upper()
+                if tag == "P":
+                    if 0 < self._paragraph_end == self._buffer.tell() and not self._in_alt:
+                        self._buffer.write("\n")
+                elif tag != "EM":
+                    kept = self._start_structure(tag, kept)
+            still_open.append((tag, self._buffer.tell(), parser.CurrentLineNumber, kept))
+            if len(still_open) > MOST_DEPTH:
+                raise self._error(f"elements are nested more than {MOST_DEPTH} deep")
+
+        def end(_: str) -> None:
+            tag, start, line, kept = still_open.pop()
+            if tag == "EM":
+                if not are_usual(kept):
+                    kept = {key.upper(): value for key, value in kept.items()}
+                written = kept.pop("CATEG", ""), kept.pop("TIPO", ""), kept.pop("SUBTIPO", "")
+                labels = known.get(written)
+                if labels is None:
+                    labels = self._read_labels(written, line)
+                self._entities.append(
+                    _new_entity(Entity, (start, self._buffer.tell(), labels, line, kept, None))
+                )
+            elif tag != "P":
+                self._end_structure(tag, start, line, kept)
+            elif not self._in_alt:
+                self._paragraph_end = self._buffer.tell()
+                self._paragraphs.append((start, self._paragraph_end))
+
+        parser.StartElementHandler, parser.EndElementHandler = start, end
 
     def _read_labels(self, written: tuple[str, str, str], line: int) -> Labels:
-        """Read the three attributes position by position; an empty slot ends its path."""
-        labels, whole = [], True
-        for slots in zip_longest(*(value.split("|") for value in written), fillvalue=""):
-            names = [name.strip() for name in slots]
-            label = tuple(names[: [*names, ""].index("")])
-            whole = whole and not any(names[len(label) :])
-            if label:
-                labels.append(tuple(map(fold, label)) if fold(label[0]) in HAREM_CATEGORIES else label)
-        distinct = tuple(dict.fromkeys(labels))
-        if whole:
+        """Read the three attributes position by position."""
+        categories, types, subtypes = written
+        slots = zip_longest(categories.split("|"), types.split("|"), subtypes.split("|"), fillvalue="")
+        labels, are_whole = zip(*map(_label, slots))
+        distinct = tuple(dict.fromkeys(filter(None, labels)))
+        if all(are_whole):
             self._labels[written] = distinct
         else:
             detail = 'CATEG="{}" TIPO="{}" SUBTIPO="{}"'.format(*written)
@@ -159,10 +180,7 @@ class XmlReader:
 
     def _start_structure(self, tag: str, attributes: dict[str, str]) -> object:
         """Returns what the element's end will need."""
-        if tag == "P":
-            if 0 < self._paragraph_end == self._buffer.tell() and not self._in_alt:
-                self._buffer.write("\n")
-        elif tag == "DOC":
+        if tag == "DOC":
             self._start_document(attributes)
         elif tag == "ALT":
             if self._in_alt:
@@ -209,17 +227,15 @@ class XmlReader:
 
     def _end_structure(self, tag: str, start: int, line: int, kept: Any) -> None:
         end = self._buffer.tell()
-        if tag == "P" and not self._in_alt:
-            self._paragraphs.append((start, end))
-            self._paragraph_end = end
-        elif tag == "DOC":
+        if tag == "DOC":
             self._end_document(line)
         elif tag == "ALT":
-            content = Document(None, self._buffer.getvalue(), self._entities, (), self._omitted, line=line)
+            content = self._buffer.getvalue()
+            marks: list[Entity | Omitted] = [*self._entities, *self._omitted]
             outer, self._entities, self._omitted = kept
             self._in_alt = False
             self._write_to(outer)
-            text, alt, omitted = split_alt(content, outer.tell(), self.name)
+            text, alt, omitted = split_alt(content, marks, outer.tell(), self.name, line)
             outer.write(text)
             self._alts.append(alt)
             self._omitted += omitted

@@ -7,6 +7,7 @@ scoring needs to know of it. Shapes are far fewer than cases, and each is decide
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import count, islice, repeat
 from typing import Any, NamedTuple
 
 from haremeval.align.gold import Gold, GoldDocument
@@ -69,6 +70,9 @@ UNMATCHED = Structure((), (), False)
 Shape = tuple[Structure, tuple[Side, ...], tuple[Side | None, ...]]
 
 
+OnSpans = dict[Span, Sequence[Entity]]
+
+
 class Group(NamedTuple):
     """The gold's half of a case."""
 
@@ -100,13 +104,20 @@ class Sides:
         ]
 
 
-def by_span(spans: Sequence[Span], entities: Sequence[Entity]) -> dict[Span, list[Entity]]:
-    found: dict[Span, list[Entity]] = {span: [entity] for span, entity in zip(spans, entities)}
+def by_span(spans: Sequence[Span], entities: Sequence[Entity]) -> OnSpans:
+    found: OnSpans = dict(zip(spans, zip(entities)))
     if len(found) < len(entities):
-        found = {}
+        shared: defaultdict[Span, list[Entity]] = defaultdict(list)
         for span, entity in zip(spans, entities):
-            found.setdefault(span, []).append(entity)
+            shared[span].append(entity)
+        found.update(shared)
     return found
+
+
+def _distinct(entities: Sequence[Entity]) -> list[list[Entity]]:
+    """Entities on one span that stay apart: one for each set of labels."""
+    distinct = {tuple(sorted(entity.labels)): entity for entity in entities}
+    return [[distinct[labels]] for labels in sorted(distinct)]
 
 
 class Layout:
@@ -114,36 +125,36 @@ class Layout:
 
     def __init__(self, gold: GoldDocument, sides: Sides, sight: Sight) -> None:
         self._gold, self._sides, self._sight = gold, sides, sight
-        self.lone = self._by_span(gold.document.entities)
-        self.groups = [self._group([*map(self._by_span, alt.readings)], True) for alt in gold.document.alts]
+        document = gold.document
+        spans = iter(self.trimmed(gold.spans(document.scored_entities())))
+
+        def next_of(entities: Sequence[Entity]) -> OnSpans:
+            return by_span(list(islice(spans, len(entities))), entities)
+
+        self.lone = next_of(document.entities)
+        self.groups = [self._group(list(map(next_of, alt.readings)), True) for alt in document.alts]
         if not sight.letters_only and len(self.lone) < len(gold.document.entities):
             shared = [span for span, entities in self.lone.items() if len(entities) > 1]
             self.groups += [self._group([{span: self.lone.pop(span)}], False) for span in shared]
-        self.lone_sides = sides.each(self.lone.values(), sides.of)
+        self.lone_sides = list(zip(sides.each(self.lone.values(), sides.of)))
         self.spans = {*self.lone, *(span for group in self.groups for span in group.spans)}
         self.omitted = Cover(self.trimmed(gold.spans(gold.document.omitted)))
 
     def trimmed(self, spans: list[Span]) -> list[Span]:
         return self._gold.text.trim_all(spans) if self._sight.letters_only else spans
 
-    def _by_span(self, entities: Sequence[Entity]) -> dict[Span, list[Entity]]:
-        return by_span(self.trimmed(self._gold.spans(entities)), entities)
-
-    def _group(self, readings: list[dict[Span, list[Entity]]], is_alt: bool) -> Group:
-        spans = sorted({span for reading in readings for span in reading})
-        slot_of = {span: slot for slot, span in enumerate(spans)}
+    def _group(self, readings: list[OnSpans], is_alt: bool) -> Group:
+        spans = sorted(set().union(*readings))
+        slot_of = dict(zip(spans, count()))
         members: list[Sequence[Entity]] = []
         slots: list[int] = []
         numbers = []
         for reading in readings:
             first = len(members)
-            for span in sorted(reading):
-                if self._sight.letters_only:
-                    members.append(reading[span])
-                else:
-                    distinct = {tuple(sorted(entity.labels)): entity for entity in reading[span]}
-                    members += [[distinct[labels]] for labels in sorted(distinct)]
-                slots += [slot_of[span]] * (len(members) - len(slots))
+            for span, entities in sorted(reading.items()):
+                for member in [entities] if self._sight.letters_only else _distinct(entities):
+                    members.append(member)
+                    slots.append(slot_of[span])
             numbers.append(tuple(range(first, len(members))))
         sides = tuple(self._sides.each(members, self._sides.of))
         return Group(self._sides.structures[tuple(numbers), tuple(slots), is_alt], sides, spans, members)
@@ -182,9 +193,9 @@ class Cases:
         self.layouts = layouts(alignment.gold, sight)
         self._sides = Sides(alignment.gold.labeller, sight)
         self._near_alts = near_alts
-        self.run: list[dict[Span, list[Entity]]] = [
-            by_span(layout.trimmed([span for span, _ in marks]), [entity for _, entity in marks])
-            for layout, marks in zip(self.layouts, alignment.marks)
+        self.run = [
+            by_span(layout.trimmed(spans), entities)
+            for layout, (spans, entities) in zip(self.layouts, alignment.marks)
         ]
 
     @cached_property
@@ -200,7 +211,7 @@ class Cases:
         alts = (alt for document in self.alignment.run.documents for alt in document.all_alts())
         return {id(entity) for alt in alts for reading in alt.readings for entity in reading}
 
-    def _side(self, entities: list[Entity], *context: Hashable) -> Side:
+    def _side(self, entities: Sequence[Entity], *context: Hashable) -> Side:
         repeats: tuple[Labels, ...] = ()
         if len(entities) > 1:
             resolved = self.alignment.gold.labeller.resolved
@@ -212,8 +223,7 @@ class Cases:
         layout, run = self.layouts[index], self.run[index]
         sides = dict(zip(run, self._sides.each(run.values(), self._side)))
         side_at = sides.get
-        for span, side in zip(layout.lone, layout.lone_sides):
-            yield (LONE, (side,), (side_at(span),)), span
+        yield from zip(zip(repeat(LONE), layout.lone_sides, zip(map(side_at, layout.lone))), layout.lone)
         for group in layout.groups:
             yield (group.structure, group.sides, tuple(map(side_at, group.spans))), group
         for span in sorted(run.keys() - layout.spans):

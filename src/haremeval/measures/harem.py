@@ -46,7 +46,7 @@ class HaremJudge(Judge):
         return _Terms((1 - 1 / k) * weight, weight / k, *texts)
 
     def _find_worth(self, labels: Labels) -> _Worth:
-        nodes = sorted({label[:depth] for label in labels for depth in range(1, len(label) + 1)})
+        nodes = sorted({label[:depth] for label in labels for depth in (1, 2, 3)})
         categories = tuple(node[0] for node in nodes if len(node) == 1) or (NO_LABEL,)
         return _Worth(nodes, categories, *self._value(nodes, nodes))
 
@@ -77,10 +77,10 @@ class HaremJudge(Judge):
             return Pairing(missed, (), (wanted.maximum, 0, 0))
         labels = claims[0].labels
         given = self._worth[labels]
-        value, working = self._value(wanted.nodes, given.nodes)
         if given.nodes == wanted.nodes:
-            outcome = outcomes.CORRECT
+            outcome, value, working = outcomes.CORRECT, given.maximum, given.working
         else:
+            value, working = self._value(wanted.nodes, given.nodes)
             outcome = outcomes.INCOMPLETE_LABEL if {*given.nodes} < {*wanted.nodes} else outcomes.WRONG_LABEL
         merit = wanted.maximum, given.maximum, value
         places = places_of(wanted.categories, given.categories)

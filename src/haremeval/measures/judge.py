@@ -60,10 +60,13 @@ class Veil:
         self.seen: Memo[Labels, Labels] = Memo(self._see)
 
     def _see(self, labels: Labels) -> Labels:
-        cut, veil = self.tagset.cut, self.scenario.veil
-        if self.rules.cut_before_veil:
-            return tuple(sorted({seen for label in labels if (seen := veil(cut(label)))}))
-        return tuple(sorted({cut(seen) for label in labels if (seen := veil(label))}))
+        if len(labels) > 1:
+            return tuple(sorted({seen for label in labels for seen in self.seen[label,]}))
+        if not labels:
+            return ()
+        cut = self.tagset.cut
+        seen = self.scenario.veil(cut(labels[0]) if self.rules.cut_before_veil else labels[0])
+        return (cut(seen),) if seen else ()
 
 
 class Judge(Veil, ABC):
@@ -97,13 +100,13 @@ class Judge(Veil, ABC):
             if not side.labels or self.settings.out_of_scenario == "drop":
                 return None
             charges = (self.claims[(), None],)
-        near_live_alt = any(map(self.gold_views.__getitem__, side.near_alt))
+        near_live_alt = bool(side.near_alt) and any(map(self.gold_views.__getitem__, side.near_alt))
         return self._views[claims, charges, side.omitted, near_live_alt]
 
     def _run_claims(self, written: Labels, details: Hashable) -> tuple[Claim, ...]:
         labels = self.seen[written]
         if labels or (not written and self.keeps_bare_run):
-            return tuple(self.claims[each, details] for each in self.split(labels))
+            return tuple([self.claims[each, details] for each in self.split(labels)])
         return ()
 
     def unite(self, first: Claim, second: Claim) -> Claim:

@@ -1,7 +1,5 @@
 """Deciding one case after the veil, under strict and under relaxed ALT."""
 
-from typing import NamedTuple
-
 from haremeval.measures.cases import LONE, Structure
 from haremeval.measures.evaluation import OMITTED, OTHER_READING, VEILED, Valuation
 from haremeval.measures.judge import UNKNOWN, Claim, Judge, Pairing, RunView
@@ -17,10 +15,8 @@ _ON_BARE_GOLD = Valuation(VEILED, working="on a gold entity of unknown category:
 _FORGIVEN = Valuation(OTHER_READING, working="overlaps a gold ALT: forgiven by the lampada rules")
 
 
-class _Row(NamedTuple):
-    pairing: Pairing
-    members: tuple[int, ...]
-    slot: int
+_Row = tuple[Pairing, tuple[int, ...], int]
+"""A gold entity of a reading: its pairing, its members, and its slot."""
 
 
 def decide(judge: Judge, view: View) -> tuple[list[Verdict], list[Verdict]]:
@@ -33,7 +29,7 @@ def decide(judge: Judge, view: View) -> tuple[list[Verdict], list[Verdict]]:
         if not run or (run.claims and pairing.accepted == run.claims):
             verdicts: list[Verdict] = [(pairing.valuation, 1, (0,), 0)]
             return verdicts, verdicts
-    readings, has_empty = _live_readings(judge, view)
+    readings, has_empty = _live_readings(judge, view) if golds else ([], True)
     weight = 1 / len(readings) if len(readings) > 1 else 1
     strict = [
         (pairing.valuation, weight, members, slot) for rows in readings for pairing, members, slot in rows
@@ -65,7 +61,7 @@ def _live_readings(judge: Judge, view: View) -> tuple[list[list[_Row]], bool]:
     pairings = judge.pairings
     readings = [
         [
-            _Row(pairings[claim, run.claims if (run := runs[slot]) else ()], members, slot)
+            (pairings[claim, run.claims if (run := runs[slot]) else ()], members, slot)
             for slot, (claim, members) in zip(key, live)
         ]
         for key, live in merged.items()
@@ -90,7 +86,7 @@ def _choose(judge: Judge, readings: list[list[_Row]], has_empty: bool) -> list[_
         else:
             balance = round((score + 1) / (most + claimed + 2), 9)
             # The spans come last, only so that the order in which readings were written never matters.
-            spans = [-row.slot for row in rows]
+            spans = [-row[2] for row in rows]
             ranks.append((matches > 0, balance, round(score, 9), matches, len(rows), -round(most, 9), spans))
     if not ranks:
         return []

@@ -52,7 +52,7 @@ def parse_map(entries: Iterable[str] | Mapping[str, str] | str) -> tuple[tuple[s
     pairs = {}
     for entry in filter(None, ",".join([entries] if isinstance(entries, str) else entries).split(",")):
         old, _, new = map(str.strip, entry.partition("="))
-        if not old or not new:
+        if not old or not new.strip("/| "):
             raise UsageError(f"--map takes OLD=NEW, as in MISC=OUTRO; found {excerpt(entry)}")
         pairs[old] = new
     return tuple(sorted(pairs.items()))
@@ -67,17 +67,19 @@ class Labeller:
         self._folded = {fold(category) for category in tagset.tree}
         if not tagset.own:
             self._folded |= _ALIASES.keys()
+        self._one: Memo[Label, Labels] = Memo(lambda label: tuple(map(self._respell, self._map(label))))
         self.resolved: Memo[Labels, Labels] = Memo(self._resolve)
 
     def _resolve(self, labels: Labels) -> Labels:
-        mapped = (new for label in labels for new in self._map(label))
-        return tuple(dict.fromkeys(map(self._respell, mapped)))
+        if len(labels) == 1:
+            return self._one[labels[0]]
+        return tuple(dict.fromkeys([new for label in labels for new in self._one[label]]))
 
     def _map(self, label: Label) -> Labels:
-        for depth in range(len(label), 0, -1):
+        for depth in range(len(label) if self._mapping else 0, 0, -1):
             if new := self._mapping.get(fold("/".join(label[:depth]))):
                 return tuple((*path, *label[depth:]) for path in parse_labels(new))
-        if len(label) == 1 and not self.tagset.own:
+        if len(label) == 1 and not self.tagset.own and label[0] not in self.tagset.tree:
             return parse_labels(label[0], self._folded)
         return (label,)
 
@@ -105,16 +107,17 @@ class Labeller:
 
 def tagset_for(written: Counter[Labels], implied: str | None, mapping: Iterable[tuple[str, str]]) -> Tagset:
     """A gold's tagset: the one its format implies, HAREM's if every category is, or its own labels."""
-    as_written = Labeller(Tagset("own", {}, own=True), mapping).resolved
-    labels: Counter[Label] = Counter()
-    for each, times in written.items():
-        labels.update(dict.fromkeys(as_written[each], times))
     if implied in BUILT_IN:
-        tagset = built_in(implied)
-        harem = Labeller(tagset).resolved
-        known = sum(times for label, times in labels.items() if harem[(label,)][0][0] in tagset.tree)
-        if 2 * known >= labels.total():
-            return tagset
+        harem = Labeller(built_in(implied), mapping)
+        known = (
+            times
+            for each, times in written.items()
+            if not each or harem.resolved[each][0][0] in harem.tagset.tree
+        )
+        if 2 * sum(known) >= written.total():
+            return harem.tagset
+    as_written = Labeller(Tagset("own", {}, own=True), mapping).resolved
+    labels = {label for each in written for label in as_written[each]}
     for name in ("harem2", "harem1"):
         if labels and all(fold(label[0]) in built_in(name).tree for label in labels):
             return built_in(name)

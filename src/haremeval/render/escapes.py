@@ -2,7 +2,7 @@
 
 import re
 
-_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ACTIVE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _MARKDOWN = r"[\\`*_\[\]<>|&~$!#@]"
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -25,7 +25,7 @@ _LATEX = {
 
 def for_terminal(text: str) -> str:
     """Control characters, and those that reorder text, spelt out."""
-    return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_ACTIVE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def for_csv(value: object) -> object:

@@ -14,7 +14,8 @@ from unicodedata import combining, is_normalized, normalize
 
 Span = tuple[int, int]
 
-_NOT_LETTER = re.compile(r"[\W_]")
+# The same as [\W_], but several times faster: the plain set passes over most letters at once.
+_NOT_LETTER = re.compile(r"[^a-zA-Z0-9](?<![^\W_])")
 _CUT = "\x1f"
 _ASCII_SPACES = b" \t\n\r\v\f\x1c\x1d\x1e"
 _WIDER_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -43,14 +44,11 @@ class Text:
             for space in _WIDER_SPACES:
                 if space in marked:
                     marked = marked.replace(space, "")
-        inked = (
-            marked.encode(errors="surrogatepass")
-            .translate(None, _ASCII_SPACES)
-            .decode(errors="surrogatepass")
-        )
+        inked = marked.encode(errors="surrogatepass").translate(None, _ASCII_SPACES)
+        pieces = inked.decode(errors="surrogatepass").split(_CUT)
         self.raw = raw
-        self.ink = inked.replace(_CUT, "")
-        self.ink_at = dict(zip(starts, accumulate(map(len, inked.split(_CUT)), initial=0)))
+        self.ink = "".join(pieces)
+        self.ink_at = dict(zip(starts, accumulate(map(len, pieces), initial=0)))
 
     def trim(self, span: Span) -> Span:
         """An ink span less the punctuation at its edges; a span with no letter stays as it is."""

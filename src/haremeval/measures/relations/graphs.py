@@ -56,7 +56,7 @@ class DocumentGraphs:
         marks = alignment.marks[index]
         declared = (
             readers[0].read(entities, [entity.start for entity in entities]),
-            readers[1].read([entity for _, entity in marks], [span[0] for span, _ in marks]),
+            readers[1].read(marks.entities, [span[0] for span in marks.spans]),
         )
         scored = len(entities) - len(gold.document.omitted_entities())
         groups: dict[tuple[Span, bool, int], list[Entity]] = {}
@@ -73,10 +73,10 @@ class DocumentGraphs:
                 on_span.setdefault(span, []).append(owner)
             elif is_scored and not owner.written:
                 unknown.add(span)
-        for span, group in cases.run[index].items():
+        for span, marked in cases.run[index].items():
             counts = span in on_span or not (span in unknown or (layout.omitted and layout.is_omitted(span)))
-            owner = self._owner(span, group, counts, veil.keeps_bare_run, whole=self._by_side)
-            run_owners.update(dict.fromkeys(map(id, group), owner))
+            owner = self._owner(span, marked, counts, veil.keeps_bare_run, whole=self._by_side)
+            run_owners.update(dict.fromkeys(map(id, marked), owner))
             for partner in on_span.get(span, ()) if owner.facets else ():
                 _select(partner, owner)
         self.gold, self.run = (
@@ -85,7 +85,7 @@ class DocumentGraphs:
         )
 
     def _owner(
-        self, span: Span, group: list[Entity], counts: bool, keeps_bare: bool, *, whole: bool
+        self, span: Span, group: Sequence[Entity], counts: bool, keeps_bare: bool, *, whole: bool
     ) -> Owner:
         labels: Labels = tuple(label for entity in group for label in self._labeller.resolved[entity.labels])
         left = sorted({label[0] for label in self._veil.seen[labels]})
