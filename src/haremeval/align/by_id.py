@@ -14,26 +14,28 @@ TEXT_CHANGED = "a document's text differs from the gold's"
 def align_pairs(alignment: Alignment, pairs: dict[int, Document], *, only_run_documents: bool) -> None:
     """`pairs` gives the run's document for the index of a gold one."""
     gold = alignment.gold
-    texts, maps = [], []
+    run_size = run_lost = gold_lost = lost_words = words = 0
+    unchanged, worst = [], (0, 0)
     for index, document in pairs.items():
         text, textmap = _align_document(alignment, index, document)
-        texts.append(text)
+        run_size += len(text.ink)
         if textmap and not textmap.same_letters:
-            maps.append((textmap, document))
             _note_change(alignment, textmap, document)
-    lost = sum(textmap.lost_words for textmap, _ in maps)
+            run_lost += len(text.letters) - textmap.aligned_letters
+            gold_lost += len(textmap.target.letters) - textmap.aligned_letters
+            lost_words += textmap.lost_words
+            words += len(text.words)
+            worst = max(worst, (textmap.lost_words, document.line))
+        else:
+            unchanged.append(gold.documents[index].text)
     # Words are counted in the unchanged documents only if the changed ones leave the matter open.
-    if 2 * lost > sum(len(textmap.source.words) for textmap, _ in maps):
-        words = sum(len(text.words) for text in texts)
-        if 2 * lost > words:
-            worst = max(maps, key=lambda pair: pair[0].lost_words)[1]
-            raise alignment.refuse(f"only {1 - lost / words:.0%} of its words align", worst.line)
+    if 2 * lost_words > words and 2 * lost_words > (
+        words := words + sum(len(text.words) for text in unchanged)
+    ):
+        raise alignment.refuse(f"only {1 - lost_words / words:.0%} of its words align", worst[1])
     lacking = [index for index in range(len(gold.documents)) if index not in pairs]
-    run_size = sum(len(text.ink) for text in texts) or 1
-    run_lost = sum(len(textmap.source.letters) - textmap.aligned_letters for textmap, _ in maps)
-    gold_lost = sum(len(textmap.target.letters) - textmap.aligned_letters for textmap, _ in maps)
     gold_lost += sum(len(gold.documents[index].text.ink) for index in lacking)
-    shares = 1 - run_lost / run_size, 1 - gold_lost / (gold.ink_starts[-1] or 1)
+    shares = 1 - run_lost / (run_size or 1), 1 - gold_lost / (gold.ink_starts[-1] or 1)
     alignment.coverage = Coverage(len(gold.documents), len(pairs), *shares)
     if only_run_documents:
         kept = sorted(pairs)

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from typing import Any
 
 from haremeval.render.escapes import for_terminal
@@ -13,11 +14,16 @@ _PATIENCE = 0.5
 """Seconds of work before a progress bar appears."""
 
 
-def show(text: str, *, for_programs: bool = False) -> None:
+def show(text: str | Iterable[str], *, for_programs: bool = False) -> None:
     """What programs read is UTF-8; what people read suits their terminal."""
     encoding = "utf-8" if for_programs else sys.stdout.encoding
     sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode(encoding, "replace"))
+    pieces = iter([text] if isinstance(text, str) else text)
+    while batch := list(islice(pieces, 1000)):
+        data = memoryview("".join(batch).encode(encoding, "replace"))
+        # An unbuffered stream may take only part of what it is given.
+        while data:
+            data = data[sys.stdout.buffer.write(data) :]
 
 
 def tell(kind: str, messages: Iterable[str]) -> None:

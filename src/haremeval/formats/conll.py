@@ -28,6 +28,7 @@ _INNER_SPACES = re.compile(r"(?<=\S) +(?=\S)")
 _MOST_TITLE_LINES = 5
 _NEWLINE, _SPACE, _HASH, _DASH, _LETTER_O = b"\n #-O"
 _BLOCK = 2**18
+_WORDS_AT_ONCE = 2**14
 
 
 class ConllTable:
@@ -135,8 +136,11 @@ class ConllTable:
         return [data[a:b] for a, b in zip(self._starts[indices].tolist(), self._starts[indices + 1].tolist())]
 
     def _words_at(self, tokens: Ints) -> list[str]:
-        fields = self._fields(self._token_firsts[tokens] + self.layout.token)
-        return b" ".join(map(bytes.rstrip, fields)).decode().split(" ") if fields else []
+        words: list[str] = []
+        for at in range(0, len(tokens), _WORDS_AT_ONCE):
+            fields = self._fields(self._token_firsts[tokens[at : at + _WORDS_AT_ONCE]] + self.layout.token)
+            words += b" ".join(map(bytes.rstrip, fields)).decode().split(" ")
+        return words
 
     @cached_property
     def _line_numbers(self) -> Ints:

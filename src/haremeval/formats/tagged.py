@@ -1,8 +1,10 @@
 """Tokens with tags, wherever they came from, on their way to the document model."""
 
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
+from operator import add
 from typing import NamedTuple
 from zlib import crc32
 
@@ -142,15 +144,15 @@ class Tagged:
         digest = crc32(
             repr([label for label, is_used in zip(chunks.labels, used.tolist()) if is_used]).encode()
         )
-        for array in (self.tags.bounds, chunks.starts, chunks.ends, used.cumsum()[chunks.codes]):
-            digest = crc32(array.astype("<i4").tobytes(), digest)
+        for numbers in (self.tags.bounds, chunks.starts, chunks.ends, used.cumsum()[chunks.codes]):
+            digest = crc32(numbers.astype("<i4").tobytes(), digest)
         return Tagging(settled.scheme, settled.repair, settled.repaired, f"{digest:08x}")
 
     def collection(self, settled: Settled) -> Collection:
         """Documents whose words are parted by spaces, and whose sentences by line ends."""
         chunks, words = settled.chunks, self.words
         bounds = self.tags.bounds.tolist()
-        at = list(accumulate((len(word) + 1 for word in words), initial=0))
+        at = array("q", accumulate(map(add, map(len, words), repeat(1)), initial=0))
         sentences = [" ".join(words[start:end]) for start, end in pairwise(bounds)]
         labels = [parse_labels(label) for label in chunks.labels]
         lines = [0] * len(chunks.starts) if self.lines is None else self.lines[chunks.starts].tolist()

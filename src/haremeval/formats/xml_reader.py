@@ -24,6 +24,7 @@ FIELDS = {"GENERO": "genre", "TIPO_TEXTO": "genre", "ORIGEM": "variety", "VARIAN
 _USUAL_ATTRIBUTES = frozenset(
     ["ID", "CATEG", "TIPO", "SUBTIPO", "COREL", "TIPOREL", "COMENT", "MORF", "FACS_ORIGEM", "FACS_ALVO"]
 )
+_NO_ATTRIBUTES: dict[str, str] = {}
 _WRAPPER = "haremeval-file"
 _OPENING = re.compile(r"[^<]*(?:<\?xml\s[^>]*>)?", re.IGNORECASE)
 _PROLOG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+", re.DOTALL)
@@ -155,7 +156,9 @@ class XmlReader:
                 if labels is None:
                     labels = self._read_labels(written, line)
                 self._entities.append(
-                    _new_entity(Entity, (start, self._buffer.tell(), labels, line, kept, None))
+                    _new_entity(
+                        Entity, (start, self._buffer.tell(), labels, line, kept or _NO_ATTRIBUTES, None)
+                    )
                 )
             elif tag != "P":
                 self._end_structure(tag, start, line, kept)

@@ -7,7 +7,7 @@ scoring needs to know of it. Shapes are far fewer than cases, and each is decide
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import count, islice, repeat
+from itertools import count, filterfalse, islice, repeat
 from typing import Any, NamedTuple
 
 from haremeval.align.gold import Gold, GoldDocument
@@ -226,7 +226,7 @@ class Cases:
         yield from zip(zip(repeat(LONE), layout.lone_sides, zip(map(side_at, layout.lone))), layout.lone)
         for group in layout.groups:
             yield (group.structure, group.sides, tuple(map(side_at, group.spans))), group
-        for span in sorted(run.keys() - layout.spans):
+        for span in filterfalse(layout.spans.__contains__, run):
             omitted, near = layout.is_omitted(span), layout.near_alt(span) if self._near_alts else ()
             yield (
                 (UNMATCHED, (), (self._side(run[span], omitted, near) if omitted or near else sides[span],)),

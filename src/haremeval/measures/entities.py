@@ -1,7 +1,7 @@
 """The evaluation of entities, for any judge: shapes veiled, decided once, and counted."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 from haremeval.measures import evaluation as outcomes
@@ -19,6 +19,8 @@ from haremeval.text.spans import Cover
 _VEILED = Valuation(outcomes.VEILED, working="outside the scenario: counts neither way")
 _NOT_CHOSEN = Valuation(outcomes.OTHER_READING, working="relaxed ALT counts another reading")
 _OMITTED = Valuation(outcomes.OMITTED, working="in an omitted stretch: not a gold entity")
+
+_shown = lru_cache(maxsize=4096)(show)
 
 
 class Shapes(Protocol):
@@ -40,17 +42,17 @@ class Hearing:
         return shape[0], tuple(map(gold_view, shape[1])), tuple(map(run_view, shape[2]))
 
     @cached_property
-    def decided(self) -> list[tuple[tuple[list[Verdict], list[Verdict]], Sequence[int]]]:
+    def decided(self) -> dict[Shape, tuple[tuple[list[Verdict], list[Verdict]], Sequence[int]]]:
         """The verdicts of each shape that the veil leaves something of, and its documents."""
         gold_views, run_views, verdicts = self.judge.gold_views, self.judge.run_views, self.verdicts
-        decided = []
+        decided = {}
         for shape, documents in self.cases.shapes.items():
             if shape[0] is LONE:
                 gold, run = gold_views[shape[1][0]], run_views[shape[2][0]]
                 if gold or run:
-                    decided.append((verdicts[LONE, (gold,), (run,)], documents))
+                    decided[shape] = verdicts[LONE, (gold,), (run,)], documents
             elif any((view := self.view(shape))[1]) or any(view[2]):
-                decided.append((verdicts[view], documents))
+                decided[shape] = verdicts[view], documents
         return decided
 
 
@@ -64,7 +66,7 @@ class EntityEvaluation(Evaluation):
         mode = self._mode
         return [
             (v[0], v[1], documents)
-            for verdicts, documents in self._hearing.decided
+            for verdicts, documents in self._hearing.decided.values()
             for v in verdicts[mode]
             if v[1]
         ]
@@ -77,11 +79,18 @@ class EntityEvaluation(Evaluation):
             }
         return averages(score.labels) if name == "exact" else {}
 
-    def decisions(self) -> Iterator[Decision]:
+    def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
         cases = self._hearing.cases
         assert isinstance(cases, Cases), "only the document model knows where each case stands"
+        live = self._hearing.decided
         for index, layout in enumerate(cases.layouts):
-            found = [decision for case in cases.walk(index) for decision in self._decide(cases, index, *case)]
+            found = [
+                decision
+                for shape, place in cases.walk(index)
+                if with_veiled or shape in live
+                for decision in self._decide(cases, index, shape, place)
+                if with_veiled or decision.outcome != outcomes.VEILED
+            ]
             gold = cases.alignment.gold.documents[index]
             omitted = gold.document.omitted_entities()
             for span, entity in zip(layout.trimmed(gold.spans(omitted)), omitted):
@@ -126,7 +135,7 @@ class EntityEvaluation(Evaluation):
 def _item(span: Span, entities: Sequence[Entity], labels: Labels | None = None) -> Item:
     """With no `labels` left by the veil, the item shows those that were written."""
     written = labels or tuple(dict.fromkeys(label for entity in entities for label in entity.labels))
-    return Item((span,), show(written), entities[0].line)
+    return Item((span,), _shown(written), entities[0].line)
 
 
 def in_text_order(decision: Decision) -> tuple[object, ...]:

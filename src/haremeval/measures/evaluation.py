@@ -145,8 +145,8 @@ class Evaluation(ABC):
     def entries(self) -> Iterable[Entry]: ...
 
     @abstractmethod
-    def decisions(self) -> Iterator[Decision]:
-        """The same amounts as `entries`, one by one, in document order."""
+    def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
+        """The same amounts as `entries`, one by one, in document order, and what counts neither way."""
 
     def details(self, name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
         return {}

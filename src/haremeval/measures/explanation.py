@@ -51,6 +51,7 @@ def counts_of(decision: Decision, score_names: tuple[str, ...]) -> dict[str, Cou
 def explain(
     alignment: Alignment, evaluation: Evaluation, documents: set[str] | None = None
 ) -> Iterator[Explanation]:
+    shared: dict[object, Mapping[str, Counts]] = {}
     for decision in evaluation.decisions():
         name = document_name(alignment, decision.document)
         if documents is not None and name not in documents:
@@ -63,7 +64,8 @@ def explain(
         if shown and shown.start is not None and shown.end is not None:
             before = _context(text[max(shown.start - 3 * _CONTEXT, 0) : shown.start][::-1])[::-1]
             after = _context(text[shown.end : shown.end + 3 * _CONTEXT])
-        counts = counts_of(decision, evaluation.score_names)
+        key = decision.valuation.amounts, decision.weight
+        counts = shared.get(key) or shared.setdefault(key, counts_of(decision, evaluation.score_names))
         working, places = decision.valuation.working, decision.valuation.places
         yield Explanation(
             name,

@@ -122,8 +122,10 @@ class SemevalEvaluation(Evaluation):
     def entries(self) -> Iterable[Entry]:
         return [(d.valuation, 1, (d.document,)) for d in self._decisions if d.weight]
 
-    def decisions(self) -> Iterator[Decision]:
-        return iter(self._decisions)
+    def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
+        return (
+            decision for decision in self._decisions if with_veiled or decision.outcome != outcomes.VEILED
+        )
 
     @cached_property
     def _decisions(self) -> list[Decision]:

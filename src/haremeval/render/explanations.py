@@ -1,7 +1,7 @@
 """Decisions for a reader, and for programs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from haremeval.errors import place
@@ -9,7 +9,7 @@ from haremeval.measures import evaluation as outcomes
 from haremeval.measures.counts import Counts
 from haremeval.measures.explanation import Explanation, Mention
 from haremeval.render.escapes import for_terminal
-from haremeval.render.score_data import json_object, result_data
+from haremeval.render.score_data import json_pieces, result_data
 from haremeval.render.tables import amount, figure, to_csv
 from haremeval.statistics.results import Result
 
@@ -25,11 +25,12 @@ _STYLES = {
 _PARTS = ("gold", "system", "correct")
 
 
-def render(result: Result, decisions: Sequence[Explanation], format: str, *, colour: bool) -> str:
+def render(result: Result, decisions: Sequence[Explanation], format: str, *, colour: bool) -> Iterable[str]:
+    """The output in pieces, since it may be long."""
     if format == "json":
-        data = {"results": [result_data(result)], "decisions": list(map(_data, decisions))}
-        return json_object({**data, "warnings": list(result.warnings)})
-    return to_csv(_rows(result, decisions)) if format == "csv" else "".join(_view(result, decisions, colour))
+        data = {"results": [result_data(result)], "decisions": map(_data, decisions)}
+        return json_pieces({**data, "warnings": list(result.warnings)})
+    return [to_csv(_rows(result, decisions))] if format == "csv" else _view(result, decisions, colour)
 
 
 def _data(decision: Explanation) -> dict[str, Any]:

@@ -55,17 +55,21 @@ def result_data(result: Result) -> dict[str, Any]:
     }
 
 
+def json_pieces(fields: Mapping[str, Any]) -> Iterator[str]:
+    """An object whose iterators and long lists have an item a line, which is far quicker than indenting."""
+    for number, (name, value) in enumerate(fields.items()):
+        yield ("," if number else "{") + f"\n  {to_json(name)}: "
+        if isinstance(value, Iterator) or (isinstance(value, list) and len(value) > 1):
+            yield "["
+            yield from ("," * bool(index) + f"\n    {to_json(item)}" for index, item in enumerate(value))
+            yield "\n  ]"
+        else:
+            yield to_json(value, indent=2).replace("\n", "\n  ")
+    yield "\n}\n"
+
+
 def json_object(fields: Mapping[str, Any]) -> str:
-    """An object whose long lists have an item a line: far quicker to write than full indenting."""
-
-    def written(value: Any) -> str:
-        if isinstance(value, list) and len(value) > 2:
-            return "[\n    " + ",\n    ".join(map(to_json, value)) + "\n  ]"
-        return to_json(value, indent=2).replace("\n", "\n  ")
-
-    return (
-        "{\n" + ",\n".join(f"  {to_json(name)}: {written(value)}" for name, value in fields.items()) + "\n}\n"
-    )
+    return "".join(json_pieces(fields))
 
 
 def board_json(board: Scoreboard) -> str:

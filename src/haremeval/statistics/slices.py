@@ -55,7 +55,7 @@ def sliced(alignment: Alignment, evaluation: Evaluation, key: str) -> dict[str, 
 
 def _by_length(alignment: Alignment, evaluation: Evaluation) -> Iterator[_Part]:
     """In words, of the gold's entity or else the run's; a relation goes by its source."""
-    for decision in evaluation.decisions():
+    for decision in evaluation.decisions(with_veiled=False):
         if decision.weight and (item := decision.gold or decision.run):
             span = item.spans[0]
             if alignment.gold.documents[decision.document].document.has_text:

@@ -5,17 +5,20 @@ NFC, and so survive tokenisation and reformatting. *Letter* offsets count only l
 """
 
 import re
+import sys
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
-from itertools import accumulate, count
-from operator import add
+from itertools import accumulate, chain, count
+from operator import add, sub
 from unicodedata import combining, is_normalized, normalize
 
 Span = tuple[int, int]
 
 # The same as [\W_], but several times faster: the plain set passes over most letters at once.
 _NOT_LETTER = re.compile(r"[^a-zA-Z0-9](?<![^\W_])")
+_INKED = re.compile(r"\S+")
 _CUT = "\x1f"
 _ASCII_SPACES = b" \t\n\r\v\f\x1c\x1d\x1e"
 _WIDER_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -72,64 +75,73 @@ class Text:
         ]
 
     @cached_property
-    def _between_marks(self) -> list[str]:
-        return _NOT_LETTER.split(self.ink)
+    def _parted(self) -> tuple[str, Sequence[int], Sequence[int]]:
+        """The letters; and for each punctuation mark, the number of letters before it and its ink offset."""
+        between = _NOT_LETTER.split(self.ink)
+        before = _offsets(map(len, between[:-1]))[1:]
+        return _lower("".join(between)), before, array("q", map(add, before, count()))
 
     @cached_property
     def letters(self) -> str:
         """The letters and digits, in lower case."""
-        return _lower("".join(self._between_marks))
-
-    @cached_property
-    def _mark_letters(self) -> list[int]:
-        """For each punctuation mark, the number of letters before it."""
-        return list(accumulate(map(len, self._between_marks[:-1])))
-
-    @cached_property
-    def _mark_inks(self) -> list[int]:
-        return list(map(add, self._mark_letters, count()))
+        return self._parted[0]
 
     def letter_at(self, ink_offset: int) -> int:
-        return ink_offset - bisect_left(self._mark_inks, ink_offset)
+        return ink_offset - bisect_left(self._parted[2], ink_offset)
 
     def marks_before(self, letter: int) -> Span:
         """The ink span, often empty, of the punctuation just before a letter."""
-        marks = self._mark_letters
+        marks = self._parted[1]
         return letter + bisect_left(marks, letter), letter + bisect_right(marks, letter)
 
     @cached_property
     def words(self) -> list[str]:
         """The runs of letters and digits, in lower case."""
         spaced = _nfc(self.raw)
-        for mark in set(map(self.ink.__getitem__, self._mark_inks)):
+        for mark in set(map(self.ink.__getitem__, self._parted[2])):
             spaced = spaced.replace(mark, " ")
-        return _lower(spaced).split()
+        return list(map(sys.intern, _lower(spaced).split()))
 
     @cached_property
-    def word_starts(self) -> list[int]:
+    def word_starts(self) -> Sequence[int]:
         """The letter offset of each word, and of the end."""
-        return list(accumulate(map(len, self.words), initial=0))
+        return _offsets(map(len, self.words))
 
     @cached_property
-    def _raw_edges(self) -> tuple[list[int], list[int]]:
-        """The raw start and end of each ink character."""
+    def _blots(self) -> tuple[Sequence[int], Sequence[int], Sequence[int]]:
+        """The ink start, raw start and raw end of each stretch in which the two offsets keep step."""
         raw = self.raw
-        starts = [offset for offset, character in enumerate(raw) if not character.isspace()]
         if is_normalized("NFC", raw):
-            return starts, [start + 1 for start in starts]
-        clusters: list[list[int]] = []
-        for offset in starts:
-            joins = clusters and clusters[-1][1] == offset
-            if joins and (combining(raw[offset]) or len(_nfc(raw[clusters[-1][0] : offset + 1])) == 1):
-                clusters[-1][1] += 1
-            else:
-                clusters.append([offset, offset + 1])
-        edges = [(start, end) for start, end in clusters for _ in _nfc(raw[start:end])]
-        return [start for start, _ in edges], [end for _, end in edges]
+            edges = array("q", chain.from_iterable(map(re.Match.span, _INKED.finditer(raw))))
+            starts, ends = edges[::2], edges[1::2]
+            return _offsets(map(sub, ends, starts)), starts, ends
+        starts, ends = array("q"), array("q")
+        for offset, character in enumerate(raw):
+            if ends and ends[-1] == offset and _joins(raw[starts[-1] : offset], character):
+                ends[-1] += 1
+            elif not character.isspace():
+                starts.append(offset)
+                ends.append(offset + 1)
+        return _offsets(len(_nfc(raw[start:end])) for start, end in zip(starts, ends)), starts, ends
 
     def raw_span(self, span: Span) -> Span:
         """The raw offsets of an ink span; an empty span gives a point."""
-        starts, ends = self._raw_edges
-        start, end = span[0], min(span[1], len(ends))
-        raw_start = starts[start] if start < len(starts) else len(self.raw)
-        return raw_start, ends[end - 1] if start < end else raw_start
+        inks, starts, ends = self._blots
+        start, end = span[0], min(span[1], inks[-1])
+        if start >= inks[-1]:
+            return len(self.raw), len(self.raw)
+        first = bisect_right(inks, start) - 1
+        raw_start = starts[first] + start - inks[first]
+        if end <= start:
+            return raw_start, raw_start
+        last = bisect_left(inks, end, first) - 1
+        return raw_start, ends[last] if end == inks[last + 1] else starts[last] + end - inks[last]
+
+
+def _offsets(lengths: Iterable[int]) -> "array[int]":
+    return array("q", accumulate(lengths, initial=0))
+
+
+def _joins(cluster: str, character: str) -> bool:
+    """Whether a character is an accent on the one before, or composes with it."""
+    return character > "\u02ff" and (bool(combining(character)) or len(_nfc(cluster[-3:] + character)) == 1)

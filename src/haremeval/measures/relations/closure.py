@@ -71,7 +71,6 @@ class Closure:
         self._class_of = {v: classes[partition.find(v)] for v in identical if nodes >> v & 1}
         self._classes = [list(bits(members & nodes)) for members in classes.values()]
         self._in_class = sum(classes.values()) & nodes
-        self._widened: Memo[int, int] = Memo(self._widen)
         self._expand(inverses)
         self.graph[IDENT] = {vertex: members ^ 1 << vertex for vertex, members in self._class_of.items()}
 
@@ -111,9 +110,10 @@ class Closure:
 
     def _through_identity(self, name: str) -> bool:
         rows, changed = self.graph[name], False
+        widened: Memo[int, int] = Memo(self._widen)
         for source, targets in list(rows.items()):
             if targets & self._in_class:
-                changed |= self._add(name, source, self._widened[targets & self._in_class])
+                changed |= self._add(name, source, widened[targets & self._in_class])
         for members in self._classes:
             shared = 0
             for member in members:

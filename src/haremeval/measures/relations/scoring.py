@@ -175,7 +175,7 @@ class RelationEvaluation(Evaluation):
             if count
         ]
 
-    def decisions(self) -> Iterator[Decision]:
+    def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
         for index, component in self._components():
             yield from _Explainer(self._cases, index, component, self._veil.tagset.inverses).decisions(
                 self._selected

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from haremeval.align.placement import Alignment
-from haremeval.measures.evaluation import VEILED, Decision, Evaluation, Item
+from haremeval.measures.evaluation import Decision, Evaluation, Item
 from haremeval.measures.explanation import counts_of, document_name
 from haremeval.memo import Memo
 from haremeval.render.explanations import arithmetic
@@ -69,7 +69,7 @@ def decisions(alignment: Alignment, evaluation: Evaluation, headline: str) -> st
             last_start = start
         return numbers
 
-    shown = (decision for decision in evaluation.decisions() if decision.outcome != VEILED)
+    shown = evaluation.decisions(with_veiled=False)
     for decision in islice(shown, MOST_DECISIONS):
         document, outcome, gold, run, valuation, weight, readings = decision
         key = (
