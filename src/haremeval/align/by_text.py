@@ -1,23 +1,17 @@
 """Aligning a run with the gold by text alone, where either side lacks document IDs."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from itertools import accumulate, pairwise
 
 from haremeval.align.gold import GoldDocument
-from haremeval.align.locate import locate
+from haremeval.align.locate import FOREIGN_WORDS, LONGEST_PIECE, locate
 from haremeval.align.placement import Alignment, Coverage
 from haremeval.errors import excerpt
 from haremeval.model.document import UNPLACED, Document
 from haremeval.text.positions import Span, Text
 from haremeval.text.spans import Cover
 from haremeval.text.textmap import Stretch, TextMap
-
-# Fewer words in a row that the gold lacks are changed text; this many are a document that it lacks.
-_FOREIGN_WORDS = 100
-_LONGEST_PIECE = 60
-_SHORTEST_PIECE = 8
 
 
 def align_by_text(alignment: Alignment, *, only_run_documents: bool) -> None:
@@ -42,13 +36,13 @@ def align_by_text(alignment: Alignment, *, only_run_documents: bool) -> None:
 
 def _align_changed(alignment: Alignment, text: Text, origins: list[int], only_run_documents: bool) -> None:
     run, target = alignment.run, alignment.gold.whole_text
-    firsts = [_word_at(text, text.ink_at[origin]) for origin in origins[:-1]]
+    firsts = [text.word_at(text.ink_at[origin]) for origin in origins[:-1]]
 
     def note(problem: str, word: int) -> None:
         line = run.documents[max(bisect_right(firsts, word) - 1, 0)].line
         alignment.note(problem, line, excerpt(" ".join(text.words[word : word + 8])))
 
-    stretches, doubtful = locate(text, target, _pieces(text, firsts))
+    stretches, doubtful = locate(text, target, firsts)
     stretches = stretches or [Stretch(0, len(text.words), 0, len(target.words))]
     textmap = TextMap(text, target, stretches)
     foreign = _foreign(stretches, [*firsts, len(text.words)])
@@ -74,41 +68,19 @@ def _align_changed(alignment: Alignment, text: Text, origins: list[int], only_ru
     _account_for_gold(alignment, covered, shares, only_run_documents)
 
 
-def _word_at(text: Text, ink_offset: int) -> int:
-    return bisect_left(text.word_starts, text.letter_at(ink_offset))
-
-
 def _ink_span(text: Text, first_word: int, last_word: int) -> Span:
     starts = text.word_starts
     return text.marks_before(starts[first_word])[1], text.marks_before(starts[last_word])[0]
 
 
-def _pieces(text: Text, firsts: list[int]) -> list[Span]:
-    """Word ranges about a sentence long: each is sought on its own, so documents may come in any order."""
-    stops: list[int] | None = None
-    edges = []
-    for start, end in pairwise([*firsts, len(text.words)]):
-        while start < end:
-            edges.append(start)
-            if end - start <= _LONGEST_PIECE:
-                break
-            if stops is None:
-                stops = [_word_at(text, stop.start()) for stop in re.finditer(r"[.!?]", text.ink)] + [
-                    len(text.words)
-                ]
-            stop = stops[bisect_left(stops, start + _SHORTEST_PIECE)]
-            start = stop if stop <= start + _LONGEST_PIECE else start + _LONGEST_PIECE // 2
-    return list(pairwise([*edges, len(text.words)]))
-
-
 def _foreign(stretches: list[Stretch], bounds: list[int]) -> list[Span]:
     """The word ranges of the run that are other documents than the gold's."""
     edges = [0, *(edge for stretch in stretches for edge in stretch[:2]), bounds[-1]]
-    of_sentences = bounds[-1] < _LONGEST_PIECE * (len(bounds) - 1)
+    of_sentences = bounds[-1] < LONGEST_PIECE * (len(bounds) - 1)
     foreign = []
     for start, end in zip(edges[::2], edges[1::2]):
         start, end = bounds[bisect_left(bounds, start)], bounds[bisect_right(bounds, end) - 1]
-        if end - start >= (_FOREIGN_WORDS if of_sentences else 1):
+        if end - start >= (FOREIGN_WORDS if of_sentences else 1):
             foreign.append((start, end))
     return foreign
 

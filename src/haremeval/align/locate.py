@@ -1,13 +1,18 @@
 """Finding where each piece of a run's text stands in the gold's, in any order and despite small changes."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from haremeval.text.positions import Span, Text
 from haremeval.text.textmap import Stretch
 
+FOREIGN_WORDS = 100
+"""Fewer words in a row that the gold lacks are changed text; this many are a document that it lacks."""
+LONGEST_PIECE = 60
 _TELLING_LETTERS = 30
 """A piece this long is unlikely to fit anywhere by chance."""
 _SURE, _LIKELY, _PLAUSIBLE = 0.85, 0.75, 0.6
@@ -16,17 +21,33 @@ _SEED_WORDS = 3
 _PLACES_PER_SEED = 40
 
 
-def locate(source: Text, target: Text, pieces: list[Span]) -> tuple[list[Stretch], list[int]]:
+def locate(source: Text, target: Text, firsts: list[int]) -> tuple[list[Stretch], list[int]]:
     """The stretches that the texts share, and the first word of each piece that fitted several places.
 
-    Long pieces go first, as they are sure. Short ones then lean on their neighbours. No part of the
-    target is given to two pieces.
+    `firsts` holds the first word of each of the source's documents or sentences. Long pieces go first, as
+    they are sure. Short ones then lean on their neighbours. No part of the target is given to two pieces.
     """
-    locator = _Locator(source, target, pieces)
+    locator = _Locator(source, target, _pieces(source, firsts))
     locator.forwards(shortest=_TELLING_LETTERS, in_sequence=_SURE, elsewhere=_SURE)
     locator.backwards()
     locator.forwards(shortest=0, in_sequence=_PLAUSIBLE, elsewhere=_LIKELY)
-    return locator.stretches(), locator.doubtful
+    return locator.stretches(set(firsts)), locator.doubtful
+
+
+def _pieces(text: Text, firsts: list[int]) -> list[Span]:
+    """Word ranges about a sentence long: each is sought on its own, so documents may come in any order."""
+    stops: list[int] = []
+    edges = []
+    for start, end in pairwise([*firsts, len(text.words)]):
+        while start < end:
+            edges.append(start)
+            if end - start <= LONGEST_PIECE:
+                break
+            if not stops:
+                stops = [text.word_at(stop.start()) for stop in re.finditer(r"[.!?]|$", text.ink)]
+            stop = stops[bisect_left(stops, start + 1)]
+            start = stop if stop <= start + LONGEST_PIECE else start + LONGEST_PIECE // 2
+    return list(pairwise([*edges, len(text.words)]))
 
 
 class _Locator:
@@ -157,25 +178,51 @@ class _Locator:
                 found += 1
                 yield start
 
-    def stretches(self) -> list[Stretch]:
+    def stretches(self, marks: set[int]) -> list[Stretch]:
         """Placed pieces, joined with what lies between them where they follow on in both texts."""
-        joined: list[Stretch] = []
-        source_at = self._source.word_starts
-        for (first, last), place in zip(self._pieces, self._places):
-            if place is None:
+        placed = [Stretch(*piece, *place) for piece, place in zip(self._pieces, self._places) if place]
+        joined = placed[:1]
+        for index in range(1, len(placed)):
+            before, piece = placed[index - 1], placed[index]
+            if self._follows_on(joined[-1], piece):
+                end = max(piece.target_end, joined[-1].target_end)
+                joined[-1] = joined[-1]._replace(source_end=piece.source_end, target_end=end)
                 continue
-            if joined and self._follows_on(
-                joined[-1], place, source_at[first] - source_at[joined[-1].source_end]
-            ):
-                previous = joined[-1]
-                joined[-1] = Stretch(previous[0], last, previous[2], max(place[1], previous[3]))
-            else:
-                joined.append(Stretch(first, last, *place))
+            is_marked = not marks.isdisjoint(range(before.source_end, piece.source_start + 1))
+            if not is_marked and (recut := self._recut(before, piece)):
+                joined[-1] = joined[-1]._replace(
+                    source_end=recut[0].source_end, target_end=recut[0].target_end
+                )
+                placed[index] = recut[1]
+            joined.append(placed[index])
         return joined
 
-    def _follows_on(self, previous: Stretch, place: Span, skipped: int) -> bool:
-        end = previous.target_end
-        if place[0] <= end:
-            return end - place[0] <= 3 and place[1] > end - 1
-        gap = self._at[place[0]] - self._at[end]
-        return gap <= 2 * skipped + 3 and self._claimed.find(1, end, place[0]) < 0
+    def _follows_on(self, previous: Stretch, piece: Stretch) -> bool:
+        end, start = previous.target_end, piece.target_start
+        if piece.source_start - previous.source_end >= FOREIGN_WORDS + 2 * max(start - end, 0):
+            return False
+        if start <= end:
+            return end - start <= 3 and piece.target_end > end - 1
+        source_at = self._source.word_starts
+        skipped = source_at[piece.source_start] - source_at[previous.source_end]
+        return self._at[start] - self._at[end] <= 2 * skipped + 3 and self._claimed.find(1, end, start) < 0
+
+    def _recut(self, before: Stretch, after: Stretch) -> tuple[Stretch, Stretch] | None:
+        """Where the source leaps in the target with no mark of its own, a piece may straddle the leap."""
+        first, last = before.source_start, after.source_end
+        if last - first > 3 * LONGEST_PIECE:
+            return None
+        letters, at = self._source.letters, self._source.word_starts
+
+        def cut_at(word: int) -> tuple[float, list[tuple[str, Span, float]], int]:
+            head, tail = letters[at[first] : at[word]], letters[at[word] : at[last]]
+            head_end = self._nearest_word(self._at[before.target_start] + len(head))
+            tail_start = self._nearest_word(self._at[after.target_end] - len(tail))
+            places = (head, (before.target_start, head_end)), (tail, (tail_start, after.target_end))
+            fits = [(part, place, self._score(part, *place)) for part, place in places]
+            return sum(len(part) * score for part, _, score in fits) / len(head + tail), fits, word
+
+        score, fits, word = max(map(cut_at, range(first + 1, last)))
+        if score < _SURE:
+            return None
+        return Stretch(first, word, *self._refine(*fits[0])), Stretch(word, last, *self._refine(*fits[1]))

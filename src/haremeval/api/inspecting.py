@@ -62,7 +62,7 @@ def validate(file: Input, *, gold: Input = None, **options: Unpack[Options]) -> 
     plan = make_plan(options)
     with no_cycle_collection():
         scorer = None if gold is None else Scorer(fetched(gold), plan)
-        tagging = scorer.gold.collection.tagging if scorer else None
+        tagging = scorer.collection.tagging if scorer else None
         try:
             collection = decoded(parse(file, plan.run), plan.run, tagging.scheme if tagging else None)
         except InputError as error:

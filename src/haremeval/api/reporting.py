@@ -42,7 +42,7 @@ def _gather(trial: Trial, evaluation: Evaluation) -> _Gathered:
 def _defaults(gold: Input, plan: Plan, holds_both: bool) -> tuple[str, tuple[str, ...]]:
     """Every scenario for the classic measure, and both ALT modes wherever they can differ."""
     scorer = Scorer(gold, plan, holds_both=holds_both)
-    has_alts = any(document.alts for document in scorer.gold.collection.documents)
+    has_alts = any(document.alts for document in scorer.collection.documents)
     both = has_alts and MEASURES[scorer.measure].has_alt_modes
     return "all" if scorer.measure == "harem" else "total", ALT_MODES if both else ALT_MODES[:1]
 

@@ -45,8 +45,12 @@ class Scorer:
         self._source = gold
 
     @cached_property
+    def collection(self) -> Collection:
+        return finish(self.parsed, self.plan.gold)
+
+    @cached_property
     def gold(self) -> Gold:
-        return self._prepare(finish(self.parsed, self.plan.gold))
+        return self._prepare(self.collection)
 
     def _prepare(self, collection: Collection) -> Gold:
         plan = self.plan
@@ -94,11 +98,10 @@ class Scorer:
         return parse(run.source, self.plan.run)
 
     def _aligned(self, parsed: "Collection | Tagged") -> Reference:
-        gold = self.gold
-        tagging = gold.collection.tagging
+        tagging = self.collection.tagging
         run = finish(parsed, self.plan.run, tagging.scheme if tagging else None)
-        if (with_text := lend_text(gold.collection, run)) is not gold.collection:
-            gold = self._prepare(with_text)
+        with_text = lend_text(self.collection, run)
+        gold = self.gold if with_text is self.collection else self._prepare(with_text)
         alignment = align(gold, run, only_run_documents=self.plan.only_run_documents)
         track = MEASURES[self.measure].track
         return Reference(

@@ -10,6 +10,7 @@ from haremeval.formats.tags import has_affix, is_outside
 
 _SAMPLE_PIECES = 8
 _PIECE_SIZE = 2000
+_NO_TAGS = "no tags found; expected HAREM XML or SGML, JSON, or CoNLL lines of a token and its tag"
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -72,10 +73,9 @@ def find_layout(lines: list[str], file: str) -> Layout:
     # Lines that hold a tag vote first, so that a title cannot outvote a short file.
     voters = [fields for fields in split if any(map(is_tag, fields[1:]))] or split
     columns = Counter(map(len, voters)).most_common(1)[0][0] if voters else 0
-    if columns < 2:
-        problem = "no tags found; expected HAREM XML or SGML, JSON, or CoNLL lines of a token and its tag"
-        raise InputError(problem, file, 1)
     cells = list(zip(*(fields for fields in split if len(fields) == columns)))
+    if columns < 2 or 2 * len(cells[0]) < len(voters):
+        raise InputError(_NO_TAGS, file, 1)
 
     def share(column: int, test: Callable[[str], object]) -> float:
         return sum(1 for cell in cells[column] if test(cell)) / len(cells[column])
@@ -86,7 +86,11 @@ def find_layout(lines: list[str], file: str) -> Layout:
         tags.remove(wordy[0])
     if not tags and share(0, is_tag) >= 0.9 and len(cells[0]) > 1:
         tags = [0]
-    tags = tags or [column for column in wordy if column][-1:] or [columns - 1]
+    if not tags:
+        tags = [column for column in wordy if column][-1:] or [columns - 1]
+        # With no O to go by, labels are told from prose by their capitals.
+        if share(tags[0], lambda cell: cell == cell.upper()) <= 0.5:
+            raise InputError(_NO_TAGS, file, 1)
     others = [column for column in range(columns) if column not in tags]
     token = next((column for column in others if column in wordy), others[0])
     labels = [{tag[2:] if has_affix(tag) else tag for tag in cells[column]} - {"O"} for column in tags]

@@ -8,7 +8,7 @@ OUT_OF_SCENARIO = ("drop", "spurious")
 
 
 class Rules(NamedTuple):
-    """A rule set. `docs/harem.md` and `docs/relations.md` say what each switch means."""
+    """A rule set. `docs/harem.md` and `docs/tracks.md` say what each switch means."""
 
     penalties: bool
     cut_before_veil: bool

@@ -7,9 +7,8 @@ from haremeval.align.placement import Coverage
 from haremeval.measures.counts import Counts
 from haremeval.measures.evaluation import LABELS_DIFFER, NOTHING
 from haremeval.render.tables import Bold, Table, amount, figure
-from haremeval.statistics.results import Result, Scoreboard
+from haremeval.statistics.results import SIGNIFICANCE, Result, Scoreboard
 
-_SIGNIFICANT = 0.05
 _DEFAULT_COUNTS = ("gold", "system", "correct")
 
 
@@ -126,7 +125,7 @@ def ranking(results: Sequence[Result], names: Mapping[str, str]) -> Table:
         assert standing and score.interval, "only compared results are ranked"
         p = standing.p_against_best
         precision, recall, f1 = _figures(score)
-        marked = Bold(f1) if standing.rank == 1 else f1 + "†" * (p is not None and p < _SIGNIFICANT)
+        marked = Bold(f1) if standing.rank == 1 else f1 + "†" * (p is not None and p < SIGNIFICANCE)
         interval = "–".join(map(figure, score.interval))
         more = [figure(result.scores[name].f1) for name in others]
         rows.append(
@@ -143,7 +142,7 @@ def ranking(results: Sequence[Result], names: Mapping[str, str]) -> Table:
         *(f"{n}\nF1" for n in others),
     ]
     legend = (
-        f"† is below the best at p < {_SIGNIFICANT} (paired approximate randomization, Holm's correction)."
+        f"† is below the best at p < {SIGNIFICANCE} (paired approximate randomization, Holm's correction)."
     )
     title = f"Ranking by {first.headline} F1: {_setting(first)}"
     return Table(title, headings, rows, 2, [legend] * (len(results) > 1) + _notes(results, names))

@@ -7,10 +7,9 @@ import numpy as np
 from haremeval.measures.counts import Score
 from haremeval.measures.signature import with_fields
 from haremeval.statistics.resampling import Resampler, holm
-from haremeval.statistics.results import Comparison, Result, Scoreboard, Standing
+from haremeval.statistics.results import SIGNIFICANCE, Comparison, Result, Scoreboard, Standing
 from haremeval.statistics.units import Floats
 
-LEVEL = 0.05
 _FEW_DOCUMENTS = 20
 
 
@@ -32,9 +31,9 @@ def rank(board: Scoreboard, parts: Sequence[Floats], resampler: Resampler) -> Sc
             f"with only {resampler.documents} documents, intervals are too narrow and tests are weak"
         )
     pairs = len(comparisons) // len(views)
-    if pairs / (resampler.resamples + 1) >= LEVEL:
+    if pairs / (resampler.resamples + 1) >= SIGNIFICANCE:
         warnings.append(
-            f"after Holm's correction for {pairs} pairs no p can fall below {LEVEL}; raise --resamples"
+            f"after Holm's correction for {pairs} pairs no p can fall below {SIGNIFICANCE}; raise --resamples"
         )
     return Scoreboard(
         board.gold, [ranked[id(each)] for each in board.results], warnings, board.failures, comparisons

@@ -7,6 +7,7 @@ from haremeval.align.placement import Coverage
 from haremeval.measures.catalog import MEASURES
 from haremeval.measures.counts import Counts, Score
 
+SIGNIFICANCE = 0.05
 Slices = Mapping[str, Mapping[str, Mapping[str, Counts]]]
 
 

@@ -107,6 +107,10 @@ class Text:
         """The letter offset of each word, and of the end."""
         return _offsets(map(len, self.words))
 
+    def word_at(self, ink_offset: int) -> int:
+        """The first word that starts at or after an ink offset."""
+        return bisect_left(self.word_starts, self.letter_at(ink_offset))
+
     @cached_property
     def _blots(self) -> tuple[Sequence[int], Sequence[int], Sequence[int]]:
         """The ink start, raw start and raw end of each stretch in which the two offsets keep step."""

@@ -11,8 +11,7 @@ from haremeval.measures.evaluation import LABELS_DIFFER, NOTHING
 from haremeval.render.report.data import pack, pack_json
 from haremeval.render.score_data import result_data
 from haremeval.render.score_tables import coverage_text, short_names
-from haremeval.statistics.ranking import LEVEL
-from haremeval.statistics.results import Scoreboard
+from haremeval.statistics.results import SIGNIFICANCE, Scoreboard
 from haremeval.version import VERSION
 
 _FOLDER = Path(__file__).parent
@@ -45,11 +44,11 @@ def render(
         title=os.path.basename(board.gold),
         measure=first.measure,
         headline=first.headline,
-        level=LEVEL,
+        level=SIGNIFICANCE,
         warnings=board.warnings,
         failures=board.failures,
         version=VERSION,
-        summary=pack_json({**summary, "level": LEVEL, "nothing": NOTHING, "differ": LABELS_DIFFER}),
+        summary=pack_json({**summary, "level": SIGNIFICANCE, "nothing": NOTHING, "differ": LABELS_DIFFER}),
         documents=documents,
         decisions=decisions,
         plotly=pack(plotly),
