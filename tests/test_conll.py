@@ -37,6 +37,7 @@ PLAIN = lines("{w} {t}")
         "-DOCSTART- -X- O O\n\n" + PLAIN,
         "# doc_id = d1\n# text = Eça de Queirós\n" + PLAIN.replace("\n\n", "\n\n# doc_id = d1\n"),
         lines("{w}\t{t}").replace("Eça\tB-PER\nde\tI-PER", "Eça de\tB-PER"),
+        f"```conll\n{PLAIN}```\n",
         PLAIN.lower(),
         PLAIN.replace("-", "_"),
         lines("{w} {t}", "I-PER I-PER I-PER O O I-LOC O ¶ O O O O I-LOC O"),
@@ -46,7 +47,7 @@ PLAIN = lines("{w} {t}")
         lines("{w} {t}", "PER-B PER-I PER-I O O LOC-B O ¶ O O O O LOC-B O"),
         lines("{w} {t}", "PESSOA PESSOA PESSOA O O LOCAL O ¶ O O O O LOCAL O"),
     ],
-    ids=range(22),
+    ids=range(23),
 )
 def test_conll_as_people_save_it(content):
     result = haremeval.score(GOLD, text_file(content), measure="exact")

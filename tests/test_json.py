@@ -1,5 +1,6 @@
 import json
 from types import SimpleNamespace
+from unicodedata import normalize
 
 import pytest
 from support import ROOT, figures, text_file, xml
@@ -75,6 +76,14 @@ def test_any_of_them_can_be_the_gold(shape):
         for each in (SHAPES[shape], {"doc_id": "d1", "text": TEXT, "entities": SPANS})
     )
     assert figures(haremeval.score(gold, run)) == {"exact": (3, 3, 3)}
+
+
+def test_offsets_that_were_counted_before_the_accents_were_decomposed():
+    entities = [
+        {"start": start, "end": end, "label": label, "text": TEXT[start:end]} for start, end, label in SPANS
+    ]
+    record = json.dumps({"doc_id": "d1", "text": TEXT, "entities": entities}, ensure_ascii=False)
+    assert haremeval.score(GOLD, text_file(normalize("NFD", record))).f1 == 1
 
 
 def test_a_language_models_code_fence():

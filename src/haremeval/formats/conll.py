@@ -22,6 +22,7 @@ from haremeval.model.notices import Notice
 _DOCUMENT_ID = re.compile(
     r"#\s*(?:doc[_ ]?id|document[_ ]id|newdoc(?:\s+id)?)\s*(?:[=:]\s*(.*))?", re.IGNORECASE
 )
+_FENCE = re.compile(r"```\w*")
 _SETTING = re.compile(r"#\s*[\w.]+\s*=")
 _HEADING = re.compile(r"(?:token|word|palavra|text|form)s?", re.IGNORECASE)
 _INNER_SPACES = re.compile(r"(?<=\S) +(?=\S)")
@@ -76,7 +77,7 @@ class ConllTable:
             line = self._line(index)
             fields = line.split() or [""]
             named = _DOCUMENT_ID.fullmatch(line)
-            if named or fields[0] in ("-DOCSTART-", "-X-", ""):
+            if named or fields[0] in ("-DOCSTART-", "-X-", "") or _FENCE.fullmatch(line):
                 is_token[index], is_break[index] = False, True
                 if named or fields[0] == "-DOCSTART-":
                     marks.append((index, (named[1] or None) if named else None))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 VERSION = 1
 """Of haremeval's JSON Lines. Every later release must read every earlier version."""
+_READABLE_VERSIONS = frozenset(map(str, range(1, VERSION + 1)))
 _OWN_KEYS = frozenset({"haremeval", "tagset", "alts", "omitted", "paragraphs"})
 
 
@@ -99,7 +100,7 @@ class _JsonReader(EntityReader):
         )
 
     def _document(self, fields: dict[str, Any], record: dict[str, Any]) -> Document:
-        if fields.get("haremeval", VERSION) not in range(1, VERSION + 1):
+        if str(fields.get("haremeval", VERSION)) not in _READABLE_VERSIONS:
             version = excerpt(fields["haremeval"])
             raise self.error(f"this is format version {version}; this haremeval reads up to {VERSION}")
         text_key, marks_key = first_key(fields, keys.TEXT, str), self._marks_key(fields)

@@ -1,6 +1,7 @@
 """Joining entities to the text that they refer to: checking offsets, and finding mentions that have none."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from haremeval.errors import InputError, excerpt, raise_first
 from haremeval.model.document import UNPLACED, Alt, Document, Entity, Omitted
@@ -12,9 +13,13 @@ from haremeval.text.positions import Span, Text, ink_of
 def attach_text(document: Document, text: str, file: str, notices: list[Notice]) -> Document:
     """The document with this text, its offsets checked against it and its mentions found in it."""
     entities = document.all_entities()
-    raise_first(
-        [InputError(problem, file, line) for problem, line in _contradictions(document, entities, text)]
-    )
+    errors = [InputError(problem, file, line) for problem, line in _contradictions(document, entities, text)]
+    if errors:
+        # The offsets may have been counted before the accents were composed or decomposed.
+        forms = (normalize(form, text) for form in ("NFC", "NFD") if all(e.mention for e in entities))
+        fitting = next((form for form in forms if not any(_contradictions(document, entities, form))), None)
+        raise_first(errors if fitting is None else [])
+        text = fitting or text
     if any(entity.start == UNPLACED for entity in entities):
         finder = _Finder(text)
         document = document._replace(entities=[finder.place(entity) for entity in document.entities])
