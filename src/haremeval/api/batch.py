@@ -47,6 +47,7 @@ class Scored(NamedTuple):
 class Batch(NamedTuple):
     board: Scoreboard
     scored: list[Scored]
+    jobs: int
 
     def serious_warnings(self) -> list[str]:
         return [*dict.fromkeys(each for run in self.scored for each in run.serious), *self.board.failures]
@@ -141,4 +142,4 @@ def score_batch(
         raise_first(errors)
     results = [result for run in scored for result in run.results]
     warnings = list(dict.fromkeys(warning for run in scored for warning in run.results[0].warnings))
-    return Batch(Scoreboard(scored[0].gold, results, warnings, list(map(str, errors))), scored)
+    return Batch(Scoreboard(scored[0].gold, results, warnings, list(map(str, errors))), scored, jobs)

@@ -57,7 +57,7 @@ def ranked(
     if not parts[0].shape[-1]:
         raise InputError("it holds no documents", first.gold)
     resampler = Resampler(parts[0].shape[-1], resamples, seed)
-    return rank(batch.board, parts, resampler), resampler
+    return rank(batch.board, parts, resampler, batch.jobs), resampler
 
 
 def compare(

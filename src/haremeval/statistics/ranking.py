@@ -1,6 +1,8 @@
 """Ranking runs within each scenario and ALT mode, with intervals and significance."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 
 import numpy as np
 
@@ -13,18 +15,18 @@ from haremeval.statistics.units import Floats
 _FEW_DOCUMENTS = 20
 
 
-def rank(board: Scoreboard, parts: Sequence[Floats], resampler: Resampler) -> Scoreboard:
-    """`parts` holds each result's `f1_parts`."""
+def rank(board: Scoreboard, parts: Sequence[Floats], resampler: Resampler, threads: int) -> Scoreboard:
+    """`parts` holds each result's `f1_parts`. The work is NumPy's, so `threads` do run side by side."""
     parts_of = dict(zip(map(id, board.results), parts))
     ranked: dict[int, Result] = {}
     comparisons: list[Comparison] = []
     views = board.views().values()
-    for results in views:
-        standing, tests = _rank_view(
-            results, np.array([parts_of[id(result)] for result in results]), resampler
-        )
-        ranked.update(zip(map(id, results), standing))
-        comparisons += tests
+    tables = [np.array([parts_of[id(result)] for result in results]) for results in views]
+    with ThreadPoolExecutor(threads) as pool:
+        each = (pool.map if threads > 1 else map)(_rank_view, views, tables, repeat(resampler))
+        for results, (standing, tests) in zip(views, each):
+            ranked.update(zip(map(id, results), standing))
+            comparisons += tests
     warnings = list(board.warnings)
     if resampler.documents < _FEW_DOCUMENTS:
         warnings.append(

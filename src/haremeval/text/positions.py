@@ -29,6 +29,18 @@ def ink_of(raw: str) -> str:
     return "".join(_nfc(raw).split())
 
 
+def _without_spaces(text: str) -> str:
+    """Like `ink_of`, but it keeps `_CUT`, and works on bytes, which is quicker for long texts."""
+    try:
+        # Most Portuguese fits in Latin-1, which is composed already.
+        return text.encode("latin-1").translate(None, _ASCII_SPACES + b"\x85\xa0").decode("latin-1")
+    except UnicodeEncodeError:
+        text = _nfc(text)
+    for space in _WIDER_SPACES:
+        text = text.replace(space, "")
+    return text.encode(errors="surrogatepass").translate(None, _ASCII_SPACES).decode(errors="surrogatepass")
+
+
 def _lower(text: str) -> str:
     # The dotted capital I is the one letter whose lower case is longer than itself.
     return text.replace("İ", "i").lower()
@@ -42,13 +54,7 @@ class Text:
         spaced = raw.replace(_CUT, " ")
         # With a mark at each cut, the whole text loses its white space in one pass.
         marked = _CUT.join([spaced[start:end] for start, end in zip(starts, [*starts[1:], None])])
-        if not marked.isascii():
-            marked = _nfc(marked)
-            for space in _WIDER_SPACES:
-                if space in marked:
-                    marked = marked.replace(space, "")
-        inked = marked.encode(errors="surrogatepass").translate(None, _ASCII_SPACES)
-        pieces = inked.decode(errors="surrogatepass").split(_CUT)
+        pieces = _without_spaces(marked).split(_CUT)
         self.raw = raw
         self.ink = "".join(pieces)
         self.ink_at = dict(zip(starts, accumulate(map(len, pieces), initial=0)))
