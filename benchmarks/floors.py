@@ -1,10 +1,33 @@
 """Whole processes on the real collections, in floors: the time merely to parse the gold and one run."""
 
+import shutil
 import sys
 from pathlib import Path
 
 import inputs
 from harness import HAREMEVAL, floor_command, processes, row, table, verdict
+
+_NOTE_TIMES = """new MutationObserver(() => {
+  if (document.querySelector("#matches td")) window.shown ??= performance.now();
+  if (document.body?.dataset.ready) window.charted ??= performance.now();
+}).observe(document, { subtree: true, childList: true, attributes: true });"""
+
+
+def _opening(page_file):
+    """Seconds until the report shows its decisions, and until its charts are drawn too."""
+    from playwright.sync_api import sync_playwright
+
+    times = []
+    with sync_playwright() as driver:
+        offline = ["--disable-background-networking", "--disable-component-update"]
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
+        for _ in range(3):
+            page = browser.new_page()
+            page.add_init_script(_NOTE_TIMES)
+            page.goto(page_file.as_uri())
+            page.wait_for_selector("body[data-ready=yes]")
+            times.append(page.evaluate("[window.shown / 1000, window.charted / 1000]"))
+    return min(times)
 
 
 def run(data, work):
@@ -97,3 +120,9 @@ def run(data, work):
     print(f"\nA floor took {unit * 1000:.0f} ms, and `--help` {helping.seconds * 1000:.0f} ms ({target}).")
     print(f"Ten times the CRF input took {growth:.1f} times as long ({verdict('target 12', growth <= 12)}).")
     print(f"The report is {size:.1f} MB ({verdict('target 10', size < 10)}).")
+    if shutil.which("chromium"):
+        print(
+            "It shows its decisions in {:.1f} s, and its charts in {:.1f} s.".format(
+                *_opening(work / "report.html")
+            )
+        )

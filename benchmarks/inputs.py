@@ -30,13 +30,13 @@ def tag_lists(tokens, sentence_length=20, seed=0):
     return gold, run
 
 
-def conll_file(path, gold, run):
+def conll_file(path, *columns):
     chance = random.Random(0)
     words = [
         "".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=chance.randint(1, 9))) for _ in range(5000)
     ]
     sentences = (
-        "".join(f"{chance.choice(words)} {a} {b}\n" for a, b in zip(*pair)) for pair in zip(gold, run)
+        "".join(f"{chance.choice(words)} {' '.join(tags)}\n" for tags in zip(*rows)) for rows in zip(*columns)
     )
     Path(path).write_text("\n".join(sentences))
     return path

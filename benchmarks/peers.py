@@ -1,7 +1,8 @@
-"""The everyday measures beside seqeval, nervaluate and conlleval, on the same tags."""
+"""The everyday measures beside seqeval, nervaluate, conlleval and seqscore, on the same tags."""
 
 import sys
 from functools import partial
+from pathlib import Path
 
 import conlleval
 import inputs
@@ -11,6 +12,8 @@ from nervaluate import Evaluator
 
 import haremeval
 import haremeval.seqeval
+
+SEQSCORE = Path(sys.executable).with_name("seqscore")
 
 
 def _nervaluate(gold, run):
@@ -38,7 +41,7 @@ def run(data, work):
     sentence = [["B-PER", "I-PER", "O", "O", "B-LOC"] * 4], [["B-PER", "I-PER", "O", "O", "B-ORG"] * 4]
     for tokens in (20, 50_000, 1_000_000):
         gold, run = sentence if tokens == 20 else inputs.tag_lists(tokens)
-        timed = partial(calls, rounds=2 if tokens > 50_000 else 7, repeat=200 if tokens == 20 else 1)
+        timed = partial(calls, rounds=4 if tokens > 50_000 else 7, repeat=200 if tokens == 20 else 1)
         for name, target in (("f1_score", 15), ("classification_report", 70)):
             both = (
                 partial(getattr(home, name), gold, run, zero_division=0)
@@ -68,6 +71,12 @@ def run(data, work):
             _report(
                 f"conlleval, a file of {tokens:,} tokens, whole process", ours.seconds, theirs.seconds, target
             )
+            files = [inputs.conll_file(work / name, tags) for name, tags in (("gold", gold), ("run", run))]
+            options = ["--labels", "BIO", "--repair-method", "conlleval", "--reference"]
+            ours, theirs = processes(
+                [HAREMEVAL, "score", *files], [SEQSCORE, "score", *options, *files], rounds=3
+            )
+            _report(f"seqscore, two files of {tokens:,} tokens, whole process", ours.seconds, theirs.seconds)
     lengths = (
         partial(haremeval.score, *inputs.tag_lists(200_000, length), measure="semeval")
         for length in (20, 20_000)

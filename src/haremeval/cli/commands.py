@@ -86,7 +86,8 @@ def convert(source: str, output: str, **options: Any) -> int:
     done = haremeval.convert(source, output, **options)
     tell("warning", done.warnings)
     policy = ", ".join(f"{name} {value}" for name, value in done.policy.items())
-    written = f"Wrote {output} as {done.format}: {done.documents:,} documents, {done.entities:,} entities"
+    name = "standard output" if output == "-" else output
+    written = f"Wrote {name} as {done.format}: {done.documents:,} documents, {done.entities:,} entities"
     tell("", [written + f" ({policy})" * bool(policy)])
     tell("dropped", [f"{count:,} {what}" for what, count in done.dropped.items()])
     return 0

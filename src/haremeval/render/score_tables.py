@@ -98,9 +98,8 @@ def single(board: Scoreboard, names: Mapping[str, str]) -> Table:
         rows.append(
             [name, precision, recall, Bold(f1) if name == result.headline else f1, *map(amount, counts)]
         )
-    title = (
-        f"{names[result.run]} against {os.path.basename(board.gold)}: {result.measure}, {_setting(result)}"
-    )
+    against = "" if result.run == board.gold else f" against {os.path.basename(board.gold)}"
+    title = f"{names[result.run]}{against}: {result.measure}, {_setting(result)}"
     headings = ["score", "precision", "recall", "F1", *(counted[0] if counted else _DEFAULT_COUNTS)]
     return Table(title, headings, rows, notes=_notes([result], names))
 

@@ -25,7 +25,7 @@ function plot(id, traces, layout) {
 
 const unitAxis = (text) => ({ title: { text }, range: [-0.02, 1.03], dtick: 0.2, zeroline: false });
 const labelAxis = (labels, text) => ({
-  title: { text }, tickvals: labels.map((_, index) => index), ticktext: labels.map(brief), automargin: true,
+  title: { text, standoff: 8 }, tickvals: labels.map((_, index) => index), ticktext: labels.map(brief), automargin: true,
   showgrid: false, zeroline: false, tickfont: { size: 11 },
 });
 
@@ -83,12 +83,17 @@ function confusionGrid(most) {
   return { labels, counts: labels.map((gold) => labels.map((run) => rows.get(gold)?.get(run) ?? 0)) };
 }
 
+function cellText(count) {
+  if (count >= 1000) return +(count / 1000).toPrecision(2) + "k";
+  return count ? String(+count.toFixed(count < 10 ? 1 : 0)) : "";
+}
+
 async function plotConfusion() {
   const { labels, counts } = confusionGrid(MOST_LABELS);
   const heatmap = {
     type: "heatmap", showscale: false, xgap: 1, ygap: 1, zmin: 0, colorscale: [[0, "#f5f7fa"], [1, "#1858a8"]],
     z: counts.map((row) => row.map(Math.sqrt)),
-    text: counts.map((row) => row.map((count) => (!count ? "" : count < 10 ? String(+count.toFixed(1)) : count.toFixed(0)))),
+    text: counts.map((row) => row.map((count) => cellText(count))),
     texttemplate: "%{text}", textfont: { size: 10 }, hoverinfo: "text",
     hovertext: counts.map((row, y) => row.map((count, x) => plain(labels[y]) + " as " + plain(labels[x]) + ": " + amount(count))),
   };

@@ -125,6 +125,8 @@ function step(direction) {
   goTo(ahead.find((decision) => wanted.has(decision)) ?? errors.at(direction > 0 ? 0 : -1));
 }
 
+const breakable = (label) => label.split(/(?<=[/|])/).flatMap((part) => [part, make("wbr")]);
+
 function matchRow(decision) {
   const index = decision.document;
   const item = decision.gold ?? decision.run;
@@ -134,7 +136,7 @@ function matchRow(decision) {
     state.documents[index].id,
     make("span", { class: "chip " + decision.outcome }, outcomeName(decision.outcome)),
     [context[0], make("button", { class: "link", onclick: () => goTo(decision) }, itemWords(index, item)), context[1]],
-    ...SIDES.map((side) => (decision[side] ? decision[side].label || "(bare)" : "")),
+    ...SIDES.map((side) => (decision[side] ? breakable(decision[side].label || "(bare)") : "")),
   ], 5);
 }
 
