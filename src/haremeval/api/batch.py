@@ -87,6 +87,8 @@ def as_runs(runs: Runs) -> list[Run]:
 
 @no_cycle_collection()
 def score_run(scorer: Scorer, run: Run, gather: Gather | None, needs_documents: bool) -> Scored | InputError:
+    if _held:
+        _held.clear()
     try:
         trial = scorer.trial(run._replace(source=fetched(run.source)), needs_documents=needs_documents)
         results, gathered = [], []
@@ -96,7 +98,7 @@ def score_run(scorer: Scorer, run: Run, gather: Gather | None, needs_documents: 
     except InputError as error:
         return error.with_traceback(None)
     if _held is not None:
-        _held[:] = [trial]
+        _held.append(trial)
     serious = summarise(notice for notice in trial.notices if not notice.routine)
     return Scored(results, gathered, serious, trial.reference.gold_name, trial.reference.digest)
 

@@ -1,13 +1,14 @@
 """One document's two graphs: their nodes, their declared edges, and which entities pair."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from haremeval.measures.cases import Cases
 from haremeval.measures.judge import Veil
 from haremeval.measures.relations.closure import IDENT, Partition
-from haremeval.measures.relations.notation import Declared, Facet, NotationReader, categories
+from haremeval.measures.relations.notation import Declared, Facet, NotationReader, categories, facet_of
 from haremeval.model.document import Entity, Labels
 from haremeval.model.labels import Labeller
 from haremeval.text.positions import Span
@@ -88,12 +89,11 @@ class DocumentGraphs:
         self, span: Span, group: Sequence[Entity], counts: bool, keeps_bare: bool, *, whole: bool
     ) -> Owner:
         labels: Labels = tuple(label for entity in group for label in self._labeller.resolved[entity.labels])
-        left = sorted({label[0] for label in self._veil.seen[labels]})
-        if not counts or not (left or (keeps_bare and not labels)):
-            facets = []
-        else:
-            facets = [frozenset(left)] if whole or not left else [frozenset([name]) for name in left]
-        return Owner(span, group[0].line, frozenset([label[0] for label in labels]), facets)
+        left = facet_of(self._veil.seen[labels])
+        facets: Sequence[Facet] = ()
+        if counts and (left or (keeps_bare and not labels)):
+            facets = (left,) if whole or not left else _singly(left)
+        return Owner(span, group[0].line, facet_of(labels), facets)
 
     def _links(self, declared: list[Declared], owners: dict[int, Owner]) -> Iterator[Link]:
         strangers: dict[str, Owner] = {}
@@ -132,9 +132,14 @@ class DocumentGraphs:
         return list(groups.values())
 
 
-def _each(facet: Facet, owner: Owner) -> list[Facet]:
+@lru_cache(maxsize=4096)
+def _singly(facet: Facet) -> Sequence[Facet]:
+    return tuple(frozenset([name]) for name in sorted(facet))
+
+
+def _each(facet: Facet, owner: Owner) -> Sequence[Facet]:
     """One facet for each category. A bare entity has only its wildcard, whatever a relation calls it."""
-    return [frozenset([name]) for name in sorted(facet or owner.written)] if owner.written else [WILDCARD]
+    return _singly(facet or owner.written) if owner.written else [WILDCARD]
 
 
 def _select(gold: Owner, run: Owner) -> None:

@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
 from haremeval.align.gold import GoldDocument
 from haremeval.errors import excerpt
 from haremeval.measures.evaluation import Survey
-from haremeval.model.document import Collection, Entity
+from haremeval.model.document import Collection, Entity, Labels
 from haremeval.model.labels import Labeller
 from haremeval.model.notices import Notice
 
@@ -27,8 +28,13 @@ class Declared(NamedTuple):
     facets: tuple[Facet, Facet] | None
 
 
+@lru_cache(maxsize=4096)
+def facet_of(labels: Labels) -> Facet:
+    return frozenset(label[0] for label in labels)
+
+
 def categories(entity: Entity, labeller: Labeller) -> Facet:
-    return frozenset(label[0] for label in labeller.resolved[entity.labels])
+    return facet_of(labeller.resolved[entity.labels])
 
 
 class NotationReader:
@@ -102,7 +108,7 @@ class NotationReader:
 
     def _facet(self, written: str) -> Facet:
         labels = tuple((name,) for name in written.split("|") if name)
-        return frozenset(label[0] for label in self._labeller.resolved[labels])
+        return facet_of(self._labeller.resolved[labels])
 
 
 def _nearest(holders: list[tuple[int, int]], start: int, source: int) -> int:
