@@ -178,3 +178,29 @@ def test_ink_spans_come_back_to_their_raw_text(form):
         for end in range(start + 1, len(text.ink) + 1):
             low, high = text.raw_span((start, end))
             assert "".join(normalize("NFC", raw[low:high]).split()) == text.ink[start:end]
+
+
+def test_shuffled_sentences_find_their_twins_however_short():
+    sentences = ["Ressalto o caso .", "SS", "Faro ;", "Faro .", "( Faro )", "o caso", "Beja dorme cedo ."]
+    tagged = [
+        "".join(f"{word} {'O' if at else 'B-LOC'}\n" for at, word in enumerate(s.split())) for s in sentences
+    ]
+    gold = text_file("\n".join(tagged))
+    for seed in range(20):
+        kept = random.Random(seed).sample(tagged, 4 + seed % 4)
+        size = len(kept)
+        assert found(gold, text_file("\n".join(kept)), only_run_documents=True) == (size, size, size)
+        assert found(text_file("\n".join(kept)), gold) == (size, size, size)
+
+
+def test_a_short_marked_document_that_the_gold_lacks_is_ignored():
+    run = text_file("-DOCSTART- O\n\nFaro B-LOC\ndorme O\ncedo O\n\n-DOCSTART- O\n\nNinguém B-PER\nviu O\n")
+    assert found(xml("[LOCAL:Faro] dorme cedo"), run) == (1, 1, 1)
+
+
+def test_entities_lost_to_changed_text_are_counted():
+    gold, run = (xml(f"Nasceu em [TEMPO:{year}] e viveu muito") for year in ("1987", "0000"))
+    for function in (haremeval.score, haremeval.explain):
+        with pytest.warns(haremeval.HaremevalWarning) as caught:
+            function(gold, run)
+        assert any("so it is spurious: '0000'" in str(warning.message) for warning in caught)

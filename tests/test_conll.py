@@ -116,3 +116,18 @@ def test_labels_outside_harem_are_never_split_or_cut():
     result = haremeval.score(text_file("a B-person/actor B-person/singer\nb B-A|B B-A|B\n"))
     assert figures(result)["exact"] == (2, 2, 1)
     assert list(result.scores["exact"].labels) == ["A|B", "person/actor", "person/singer"]
+
+
+@pytest.mark.parametrize(
+    ("gold", "run", "expected"),
+    [
+        ("Autor O\n: O\nAna B-PER\n", "▁Autor O\n: O\n▁Ana B-PER\n", (1, 1, 1)),
+        ("Autor O\n: O\nAna B-PER\n", "Autor O\n: O\n«Ana B-PER\n", (1, 1, 1)),
+        ("Ana B-PER\nLuz I-PER\n", "Ana B:PER\nLuz I:PER\n", (1, 1, 1)),
+        ("Ana PER\nvive O\nem O\nFaro LOC\n", "Ana PER\nvive O\nem O\nFaro O\n", (2, 1, 1)),
+        ("vi 0\n#Faro 1\nBeja 1\n", "vi 0\n#Faro 0\nBeja 1\n", (2, 1, 1)),
+        ("vi O\n#a=b B-LOC\n", "vi O\n#a=b O\n", (1, 0, 0)),
+    ],
+)
+def test_odd_tokens_and_tags(gold, run, expected):
+    assert figures(haremeval.score(text_file(gold), text_file(run), tag_names="O,B-LOC"))["exact"] == expected

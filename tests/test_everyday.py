@@ -147,3 +147,60 @@ def test_cases_that_other_scorers_get_wrong(case, order):
     if "F" in right and isinstance(case["y_true"], list) and "scenario" not in options:
         with warnings.catch_warnings(action="ignore"):
             assert ours.f1_score(gold, run) == pytest.approx(right["F"], abs=1e-4)
+
+
+def test_one_stray_tag_does_not_change_the_scheme():
+    gold = [["B-PER", "I-PER", "O", "B-LOC"]] * 10
+    run = [["B-PER", "I-PER", "S-PER", "B-LOC"], *gold[1:]]
+    assert figures(haremeval.score(gold, run, repair="discard"))["exact"] == (20, 20, 20)
+    assert figures(haremeval.score(run, gold, repair="discard"))["exact"] == (20, 20, 20)
+
+
+def test_discarding_by_another_scheme_is_pointed_out():
+    run = haremeval.load([["I-PER", "O"]], repair="discard")
+    with pytest.warns(HaremevalWarning, match="judged as IO, and the gold's as IOB2"):
+        haremeval.score([["B-PER", "O"]], run)
+
+
+def test_gold_entities_that_the_level_makes_alike_are_one():
+    gold = "[LOCAL/HUMANO:[LOCAL/FISICO:Goa]]"
+    assert exact(gold, "[LOCAL:Goa]") == (1, 1, 1)
+    assert exact(gold, "[LOCAL/HUMANO:Goa]", level="type") == (2, 1, 1)
+
+
+def test_semeval_pairs_nothing_that_is_simply_spurious():
+    gold = xml("[PESSOA:Ana] mora aqui")
+    invented = haremeval.score(gold, [{"doc_id": "d1", "entities": [["Rui", "PER"]]}], measure="semeval")
+    veiled = haremeval.score(
+        gold, xml("[LOCAL:Ana] mora aqui"), measure="semeval", scenario="PESSOA", out_of_scenario="spurious"
+    )
+    assert {*figures(invented).values(), *figures(veiled).values()} == {(1, 1, 0)}
+
+
+@pytest.mark.parametrize(
+    ("gold", "run", "score", "correct"),
+    [
+        ([(0, 9, "A")], [(0, 8, "B"), (8, 9, "A")], "type", 1),
+        ([(0, 4, "A"), (4, 9, "A")], [(0, 1, "A"), (1, 6, "A")], "partial", 0.5),
+    ],
+    ids=["correct pairs first", "then the largest overlap"],
+)
+def test_semeval_pairing_order(gold, run, score, correct):
+    sides = (from_spans([spans], end="exclusive") for spans in (gold, run))
+    assert haremeval.score(*sides, measure="semeval").scores[score].correct == correct
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [["B-PER O B-LOC", "O"], ["['B-PER', 'O']"], type("Frame", (list,), {"columns": ["tag"]})(["tag"])],
+)
+def test_what_only_looks_like_a_list_of_tags(tags):
+    for function in (ours.f1_score, haremeval.score):
+        with pytest.raises(haremeval.HaremevalError, match=r"in one string|data frame"):
+            function(tags, tags)
+
+
+@pytest.mark.parametrize("options", [{"map": "MISC=O"}, {"only_run_documents": "false"}])
+def test_options_that_would_not_do_what_they_seem_to(options):
+    with pytest.raises(UsageError):
+        haremeval.score([["B-MISC"]], [["B-MISC"]], **options)

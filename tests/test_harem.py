@@ -174,3 +174,13 @@ def test_a_gold_loaded_once_serves_many_runs_and_settings():
             assert haremeval.score(gold, xml(run), **options) == haremeval.score(
                 xml(MUSEUM), xml(run), **options
             )
+
+
+def test_relaxed_ties_go_to_more_gold_entities():
+    def gold_count(*readings):
+        gold = xml(f"<ALT>{' | '.join(readings)}</ALT>")
+        result = haremeval.score(gold, xml("Rio Novo Sul"), alt="relaxed", weights="0,0,0,0")
+        return result.scores["identification"].gold
+
+    one, two = "[LOCAL:Rio] Novo Sul", "Rio [LOCAL:Novo] [LOCAL:Sul]"
+    assert gold_count(one, two) == gold_count(two, one) == 2

@@ -197,3 +197,66 @@ def test_format_version_1_opens_whole():
         document.omitted[0][:2],
         document.paragraphs,
     ) == ([1, 1, 0], (28, 32), [(0, 32)])
+
+
+@pytest.mark.parametrize(
+    "entities",
+    [
+        {"LOC": ["Faro"], "ORG": ["Banco de Faro"]},
+        {"ORG": ["Banco de Faro"], "LOC": ["Faro"]},
+        [["FARO", "LOC"], ["banco de faro", "ORG"]],
+        [[2, 15, "ORG"], [16, 21, "O"], [25, 29, "LOC"]],
+    ],
+)
+def test_a_mention_stands_alone_where_it_can(entities):
+    gold = xml("O [ORGANIZACAO:Banco de Faro] abriu em [LOCAL:Faro].")
+    assert haremeval.score(gold, [{"doc_id": "d1", "entities": entities}]).f1 == 1
+
+
+def test_a_guessed_place_is_pointed_out():
+    run = [{"doc_id": "d1", "entities": [["Paris", "LOC"], ["Eça de Queirós", "PER"]]}]
+    assert any("fits several places: 'Paris'" in warning for warning in haremeval.score(GOLD, run).warnings)
+
+
+@pytest.mark.parametrize(("early", "late"), [(0, -1), (1, 1)], ids=["inclusive ends", "from 1"])
+def test_offsets_of_another_convention_are_pointed_out(early, late):
+    run = [{"text": TEXT, "entities": [[start + early, end + late, label] for start, end, label in SPANS]}]
+    with pytest.warns(haremeval.HaremevalWarning, match=r"cuts a word.*\(3 times\)"):
+        haremeval.score(GOLD, run)
+
+
+def test_a_label_with_its_type_apart():
+    run = [{"text": "Ana", "entities": [{"start": 0, "end": 3, "label": "PESSOA", "type": "INDIVIDUAL"}]}]
+    assert haremeval.score(xml("[PESSOA/INDIVIDUAL:Ana]"), run).f1 == 1
+
+
+def test_tags_without_tokens_borrow_the_golds():
+    gold = haremeval.load([{"tokens": ["Nova Iorque", "dorme"], "ner_tags": ["B-LOC", "O"]}])
+    for run in (text_file('{"ner_tags": ["B-LOC", "O"]}'), [["B-LOC", "O"]]):
+        assert haremeval.score(gold, run).f1 == 1
+    assert haremeval.score(gold, [[1, 0]], tag_names="O,B-LOC").f1 == 1
+
+
+def test_ids_that_cannot_pair():
+    gold = xml("[LOCAL:Faro] dorme. Chove em [LOCAL:Tavira].", "[LOCAL:Beja] acorda.")
+    sentences = [("d1", "Faro dorme .", 0), ("d2", "Beja acorda .", 0), ("d1", "Chove em Tavira .", 2)]
+    shuffled = [
+        {
+            "doc_id": name,
+            "tokens": text.split(),
+            "tags": ["B-LOC" if n == at else "O" for n in range(text.count(" ") + 1)],
+        }
+        for name, text, at in sentences
+    ]
+    assert haremeval.score(gold, shuffled).f1 == 1
+    rows = [{"id": 0, "text": text, "entities": [[0, 4, "LOC"]]} for text in ("Faro dorme", "Beja acorda")]
+    assert haremeval.score(rows, rows[::-1]).f1 == 1
+    with pytest.raises(InputError, match="run:2: this document has no ID"):
+        haremeval.score(gold, [{"doc_id": "d2", "entities": []}, {"entities": []}])
+
+
+def test_python_records():
+    assert haremeval.score(GOLD, [(TEXT, {"entities": SPANS})]).f1 == 1
+    assert haremeval.score(GOLD, [{"text": TEXT, "entities": SPANS, 7: "x"}]).f1 == 1
+    with pytest.raises(InputError, match="run:2: expected a document"):
+        haremeval.score(GOLD, [{"text": TEXT, "entities": SPANS}, "x"])

@@ -137,3 +137,10 @@ def test_sgml(write):
 def test_sgml_with_a_wrong_closing_tag(write):
     with pytest.raises(InputError, match=r":8: </PESSOA> closes no open"):
         haremeval.load(write("gold.txt", SGML.replace("</LOCAL>", "</PESSOA>"), "latin-1"))
+
+
+def test_attributes_under_other_names():
+    spelt_out = BODY.replace("CATEG", "CATEGORIA").replace("TIPO", "type")
+    assert haremeval.score(GOLD, text_file(spelt_out)).f1 == 1
+    with pytest.warns(haremeval.HaremevalWarning, match="has no CATEG.*CLASSE"):
+        haremeval.score(GOLD, text_file(BODY.replace("CATEG", "CLASSE")))

@@ -31,6 +31,9 @@ def added(label, gold, run, **options):
         (DATE, "VAL_NORM=+19740425T----E--LM-", "VAL_NORM=1974-04-25", (1, 1, 0)),
         (DATE, "VAL_NORM=+99999999T9999E--LM-", "VAL_NORM=-99999999T9999E--LM-", (1, 1, 0)),
         (HOUR, "VAL_NORM=+--------T0930E--LM-", "VAL_NORM=+2001----T2130E--LM-", (1, 1, 2 / 3)),
+        (HOUR, "VAL_NORM=+--------T0930E--LM-", "VAL_NORM=+99999999T9999E--LM-", (1, 1, 0)),
+        (DATE, "VAL_NORM=ontem", "VAL_NORM=ontem", (1, 1, 0)),
+        (DURATION, "VAL_NORM=muito", "VAL_NORM=muito", (1, 1, 0)),
         (DURATION, "VAL_NORM=A1M0S0D0H0M0S0", "VAL_NORM=A0M0S0D360H0M0S0", (1, 1, 1)),
         (DATE, "VAL_DELTA=", "VAL_DELTA=", (1, 1, 1)),
         (DATE, "", "VAL_DELTA=A0M0S0D1H0M0S0", (0, 1, 0)),
@@ -205,3 +208,15 @@ def test_validate_finds_malformed_values_and_dangling_targets():
         xml(f"[{DATE} VAL_NORM=1974:ontem]", "[LOCAL ID=a COREL=x TIPOREL=ident:Faro]")
     )
     assert [(notice.line, notice.detail) for notice in found.warnings] == [(2, 'VAL_NORM="1974"'), (3, "'x'")]
+
+
+def test_where_a_span_repeats_the_first_attribute_counts():
+    run = xml("<ALT>[TEMPO TEMPO_REF=TEXTUAL:ontem] | [TEMPO TEMPO_REF=ABSOLUTO:ontem]</ALT>")
+    assert haremeval.score(xml("[TEMPO TEMPO_REF=TEXTUAL:ontem]"), run, measure="tempo").f1 == 1
+
+
+@pytest.mark.parametrize("middle", ["<OMITIDO>Aveiro</OMITIDO>", "[:Aveiro]"])
+def test_nothing_is_inferred_through_an_entity_that_counts_neither_way(middle):
+    gold = f"[LOCAL:Ovar] em {middle}, [LOCAL:Portugal]"
+    assert relations(gold, CHAIN, scenario="LOCAL") == (0, 0, 0)
+    assert relations("[LOCAL:Ovar] em Aveiro, [LOCAL:Portugal]", CHAIN, scenario="LOCAL") == (0, 2, 0)

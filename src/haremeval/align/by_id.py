@@ -57,13 +57,11 @@ def _align_document(alignment: Alignment, index: int, document: Document) -> tup
     spans = [(at[entity[0]], at[entity[1]]) for entity in entities]
     for number, own in enumerate(spans if textmap or UNPLACED in at else ()):
         if own[0] == UNPLACED:
-            spans[number] = alignment.set_adrift(object(), 0, document.wording(entities[number]))
+            spans[number] = alignment.set_adrift(object(), 0, document, entities[number])
         elif textmap:
             span, aligned = textmap.carry(own)
             spans[number] = (
-                span
-                if aligned
-                else alignment.set_adrift((index, own), span[0], document.wording(entities[number]))
+                span if aligned else alignment.set_adrift((index, own), span[0], document, entities[number])
             )
     alignment.marks[index] = Marks(spans, entities)
     return text, textmap
@@ -75,8 +73,11 @@ def _note_change(alignment: Alignment, textmap: TextMap, document: Document) -> 
         alignment.note(
             "under half of a document's words align; is its ID right?", document.line, str(document.id)
         )
-    elif 2 * textmap.aligned_letters < len(theirs.letters):
-        alignment.note("a document holds under half of the gold's text", document.line, str(document.id))
+    elif len(ours.letters) < 0.9 * len(theirs.letters):
+        problem = (
+            "a document is cut short, and the rest counts as missed (a split by sentence must have no IDs)"
+        )
+        alignment.note(problem, document.line, str(document.id))
     same = next((at for at, (a, b) in enumerate(zip(ours.words, theirs.words)) if a != b), None)
     at = max((min(len(ours.words), len(theirs.words)) if same is None else same) - 1, 0)
     run_words, gold_words = (excerpt(" ".join(text.words[at : at + 4])) for text in (ours, theirs))

@@ -2,16 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
 from functools import cached_property
 from itertools import pairwise
 
 from haremeval.text.positions import Span, Text
 from haremeval.text.textmap import Stretch
 
-FOREIGN_WORDS = 100
-"""Fewer words in a row that the gold lacks are changed text; this many are a document that it lacks."""
 LONGEST_PIECE = 60
 _TELLING_LETTERS = 30
 """A piece this long is unlikely to fit anywhere by chance."""
@@ -21,27 +19,31 @@ _SEED_WORDS = 3
 _PLACES_PER_SEED = 40
 
 
-def locate(source: Text, target: Text, firsts: list[int]) -> tuple[list[Stretch], list[int]]:
+def locate(
+    source: Text, target: Text, firsts: list[int], twins: dict[Span, list[Span]], foreign_words: int
+) -> tuple[list[Stretch], list[int]]:
     """The stretches that the texts share, and the first word of each piece that fitted several places.
 
-    `firsts` holds the first word of each of the source's documents or sentences. Long pieces go first, as
-    they are sure. Short ones then lean on their neighbours. No part of the target is given to two pieces.
+    `firsts` holds the first word of each of the source's documents or sentences, and `twins` the places
+    where some of those stand whole. Twins and long pieces go first, as they are sure. Short ones then lean
+    on their neighbours. No part of the target is given to two pieces. No stretch spans `foreign_words`
+    that the target lacks.
     """
-    locator = _Locator(source, target, _pieces(source, firsts))
+    locator = _Locator(source, target, _pieces(source, firsts, twins), twins)
     locator.forwards(shortest=_TELLING_LETTERS, in_sequence=_SURE, elsewhere=_SURE)
     locator.backwards()
     locator.forwards(shortest=0, in_sequence=_PLAUSIBLE, elsewhere=_LIKELY)
-    return locator.stretches(set(firsts)), locator.doubtful
+    return locator.stretches(set(firsts), foreign_words), locator.doubtful
 
 
-def _pieces(text: Text, firsts: list[int]) -> list[Span]:
+def _pieces(text: Text, firsts: list[int], whole: Container[Span]) -> list[Span]:
     """Word ranges about a sentence long: each is sought on its own, so documents may come in any order."""
     stops: list[int] = []
     edges = []
     for start, end in pairwise([*firsts, len(text.words)]):
         while start < end:
             edges.append(start)
-            if end - start <= LONGEST_PIECE:
+            if end - start <= LONGEST_PIECE or (start, end) in whole:
                 break
             if not stops:
                 stops = [text.word_at(stop.start()) for stop in re.finditer(r"[.!?]|$", text.ink)]
@@ -51,7 +53,7 @@ def _pieces(text: Text, firsts: list[int]) -> list[Span]:
 
 
 class _Locator:
-    def __init__(self, source: Text, target: Text, pieces: list[Span]) -> None:
+    def __init__(self, source: Text, target: Text, pieces: list[Span], twins: dict[Span, list[Span]]) -> None:
         from rapidfuzz.distance import Indel
 
         self._similarity = Indel.normalized_similarity
@@ -62,12 +64,25 @@ class _Locator:
         self._places: list[Span | None] = [None] * len(pieces)
         self._claimed = bytearray(len(self._at))
         self.doubtful: list[int] = []
+        self._twins = list(map(twins.get, pieces))
+        """For each piece, the twins that are still free. Pieces that are the same share one list."""
+        wanting = Counter(map(id, self._twins))
+        for index, places in enumerate(self._twins):
+            if places and len(places) == wanting[id(places)] == 1:
+                self._claim(index, places.pop())
+        # A twin is kept for its own pieces, unless there are too few of them to take every one.
+        for places in {id(places): places for places in self._twins if places}.values():
+            for first, last in places if len(places) <= wanting[id(places)] else ():
+                self._claimed[first:last] = b"\1" * (last - first)
 
     def forwards(self, *, shortest: int, in_sequence: float, elsewhere: float) -> None:
         expected = 0
         for index, letters in enumerate(self._letters):
             if self._places[index] is None and len(letters) >= shortest:
-                self._place(index, expected, in_sequence, elsewhere)
+                if self._twins[index]:
+                    self._take_twin(index, expected, only_there=shortest > 0)
+                else:
+                    self._place(index, expected, in_sequence, elsewhere)
             place = self._places[index]
             expected = self._at[place[1]] if place else expected + len(letters)
 
@@ -75,9 +90,22 @@ class _Locator:
         for index in range(len(self._pieces) - 2, -1, -1):
             following, letters = self._places[index + 1], self._letters[index]
             if following and self._places[index] is None:
-                score, place = self._fit(letters, self._at[following[0]] - len(letters))
-                if score >= _LIKELY:
+                expected = self._at[following[0]] - len(letters)
+                score, place = self._fit(letters, expected)
+                if self._twins[index]:
+                    self._take_twin(index, expected, only_there=True)
+                elif score >= _LIKELY:
                     self._claim(index, self._refine(letters, place, score))
+
+    def _take_twin(self, index: int, expected: int, *, only_there: bool) -> None:
+        """The twin in sequence, or else the next that is free."""
+        places = self._twins[index] or []
+        number = bisect_left(places, (self._nearest_word(expected - _TELLING_LETTERS // 3), 0)) % len(places)
+        is_there = abs(self._at[places[number][0]] - expected) < _TELLING_LETTERS // 3
+        if is_there or not only_there:
+            if not is_there and len(places) > 1:
+                self.doubtful.append(self._pieces[index][0])
+            self._claim(index, places.pop(number))
 
     def _place(self, index: int, expected: int, in_sequence: float, elsewhere: float) -> None:
         letters = self._letters[index]
@@ -178,13 +206,13 @@ class _Locator:
                 found += 1
                 yield start
 
-    def stretches(self, marks: set[int]) -> list[Stretch]:
+    def stretches(self, marks: set[int], foreign_words: int) -> list[Stretch]:
         """Placed pieces, joined with what lies between them where they follow on in both texts."""
         placed = [Stretch(*piece, *place) for piece, place in zip(self._pieces, self._places) if place]
         joined = placed[:1]
         for index in range(1, len(placed)):
             before, piece = placed[index - 1], placed[index]
-            if self._follows_on(joined[-1], piece):
+            if self._follows_on(joined[-1], piece, foreign_words):
                 end = max(piece.target_end, joined[-1].target_end)
                 joined[-1] = joined[-1]._replace(source_end=piece.source_end, target_end=end)
                 continue
@@ -197,9 +225,9 @@ class _Locator:
             joined.append(placed[index])
         return joined
 
-    def _follows_on(self, previous: Stretch, piece: Stretch) -> bool:
+    def _follows_on(self, previous: Stretch, piece: Stretch, foreign_words: int) -> bool:
         end, start = previous.target_end, piece.target_start
-        if piece.source_start - previous.source_end >= FOREIGN_WORDS + 2 * max(start - end, 0):
+        if piece.source_start - previous.source_end >= foreign_words + 2 * max(start - end, 0):
             return False
         if start <= end:
             return end - start <= 3 and piece.target_end > end - 1

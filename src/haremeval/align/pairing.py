@@ -56,6 +56,11 @@ def _pair(gold: Collection, run: Collection, notices: list[Notice]) -> dict[int,
         ]
         return pairs
     if not has_text:
+        for side, other in ((run, gold), (gold, run)):
+            nameless = [document for document in side.documents if document.id is None]
+            if 0 < len(nameless) < len(side.documents) and any(d.id for d in other.documents):
+                problem = "this document has no ID, though others do, and no text to pair it by"
+                raise InputError(problem, side.name, nameless[0].line)
         if len(run.documents) != len(gold.documents):
             counts = f"it has {len(run.documents)} documents and the gold {len(gold.documents)}"
             problem = f"with no text and no shared IDs, documents pair by order, but {counts}"

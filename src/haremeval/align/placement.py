@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from haremeval.align.gold import Gold
-from haremeval.errors import InputError
-from haremeval.model.document import Collection, Entity
+from haremeval.errors import InputError, excerpt
+from haremeval.model.document import UNPLACED, Collection, Document, Entity
 from haremeval.model.notices import Notice
 from haremeval.text.positions import Span
 
@@ -42,8 +42,15 @@ class Alignment:
         self.coverage = Coverage(len(gold.documents), len(gold.documents))
         self._adrift_keys: dict[object, int] = {}
 
-    def set_adrift(self, key: object, near: int, wording: str) -> Span:
+    def set_adrift(self, key: object, near: int, document: Document, entity: Entity) -> Span:
         """The span for an entity that did not align. Entities with the same key get the same span."""
+        wording = document.wording(entity)
+        if entity.start != UNPLACED:
+            self.note(
+                "an entity's words do not align with the gold, so it is spurious",
+                entity.line,
+                excerpt(wording),
+            )
         index = self._adrift_keys.setdefault(key, -1 - len(self._adrift_keys))
         self.adrift[index] = wording
         return near, index

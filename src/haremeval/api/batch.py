@@ -12,7 +12,6 @@ from haremeval.api.trial import Trial
 from haremeval.errors import InputError, UsageError, raise_first
 from haremeval.formats.reading import is_path
 from haremeval.measures.evaluation import Evaluation
-from haremeval.model.notices import summarise
 from haremeval.statistics.results import Result, Scoreboard
 
 if TYPE_CHECKING:
@@ -99,8 +98,9 @@ def score_run(scorer: Scorer, run: Run, gather: Gather | None, needs_documents: 
         return error.with_traceback(None)
     if _held is not None:
         _held.append(trial)
-    serious = summarise(notice for notice in trial.notices if not notice.routine)
-    return Scored(results, gathered, serious, trial.reference.gold_name, trial.reference.digest)
+    return Scored(
+        results, gathered, trial.serious_warnings(), trial.reference.gold_name, trial.reference.digest
+    )
 
 
 @no_cycle_collection()

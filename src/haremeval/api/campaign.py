@@ -12,7 +12,6 @@ from haremeval.formats.source import decode, fetch
 from haremeval.model.tagset import BUILT_IN
 
 _RUN_KEYS = ("file", "system", "name", "participation")
-_NUMBERS = ("gold_column", "run_column")
 
 
 class Campaign(NamedTuple):
@@ -75,8 +74,10 @@ def load_campaign(path: Path) -> Campaign:
 
 
 def _fits(name: str, value: object) -> bool:
-    if name == "only_run_documents" or name in _NUMBERS:
-        return type(value) is (int if name in _NUMBERS else bool)
+    if name == "only_run_documents":
+        return type(value) is bool
+    if name in ("gold_column", "run_column"):
+        return type(value) in (int, str)
     if name in ("metadata", "tagset"):
         return isinstance(value, str)
     if isinstance(value, list):

@@ -53,7 +53,9 @@ def ranked(
             problem = (
                 f"it covers another part of the gold than {first.results[0].run}, so the two do not compare"
             )
-            raise InputError(f"{problem}; leave out --only-run-documents", run.results[0].run)
+            raise InputError(
+                f"{problem}; leave out --only-run-documents, and give the gold its text", run.results[0].run
+            )
     if not parts[0].shape[-1]:
         raise InputError("it holds no documents", first.gold)
     resampler = Resampler(parts[0].shape[-1], resamples, seed)

@@ -39,8 +39,8 @@ class Options(TypedDict, total=False):
     encoding: Strings | None
     gold_format: str | None
     run_format: str | None
-    gold_column: int | None
-    run_column: int | None
+    gold_column: int | str | None
+    run_column: int | str | None
     tag_names: Strings | None
 
 
@@ -89,6 +89,8 @@ def make_plan(options: Options, scenario: Strings | None = None, alt: Strings | 
         settings["participation"] = str(given["participation"])
     if "relations" in given:
         settings["relations"] = ",".join(several(given["relations"]))
+    if given.get("only_run_documents", False) not in (True, False):
+        raise UsageError("only_run_documents is True or False")
     gold, run = _reading(given, "gold"), _reading(given, "run")
     return Plan(
         Settings(**{"measure": "", **settings}),
@@ -117,8 +119,9 @@ def _weights(value: str | Sequence[float]) -> tuple[float, ...]:
 
 def _reading(given: dict[str, Any], role: Role) -> ReadOptions:
     format, column = given.get(f"{role}_format"), given.get(f"{role}_column")
-    if column is not None and (not isinstance(column, int) or column < 1):
-        raise UsageError(f"--{role}-column counts from 1; found {excerpt(column)}")
+    column = int(column) if isinstance(column, str) and column.isdecimal() and len(column) < 9 else column
+    if column is not None and not isinstance(column, str) and (not isinstance(column, int) or column < 1):
+        raise UsageError(f"--{role}-column takes a name, or a number from 1; found {excerpt(column)}")
     return ReadOptions(
         role,
         format and choose("format", "json" if format == "jsonl" else format, READABLE),

@@ -77,9 +77,9 @@ class Scorer:
         name = run.name or parsed.name
         gold = self.parsed
         if not isinstance(parsed, Collection) and not parsed.words_at:
-            parsed.take_words(gold)
+            parsed.take_words(gold, is_gold=False)
         elif not isinstance(gold, Collection) and not gold.words_at:
-            gold.take_words(parsed)
+            gold.take_words(parsed, is_gold=True)
         is_flat = MEASURES[self.measure].takes_flat_tags and not (needs_documents or plan.by)
         if is_flat and not isinstance(gold, Collection) and not isinstance(parsed, Collection):
             from haremeval.api.flat import flat_reference

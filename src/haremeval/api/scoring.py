@@ -26,7 +26,7 @@ def load(
     role: str = "gold",
     format: str | None = None,
     encoding: str | None = None,
-    column: int | None = None,
+    column: int | str | None = None,
     tag_names: Strings | None = None,
     scheme: str | None = None,
     repair: str | None = None,
@@ -144,6 +144,7 @@ def explain(
         for name in set(several(document)) - set(names):
             raise unknown("document", name, names)
         decisions = list(explanation.explain(trial.alignment, evaluation, set(several(document)) or None))
+    warn(trial.serious_warnings())
     wanted = [decision for decision in decisions if not outcomes or decision.outcome in outcomes]
     if label is not None:
         labels = _labels(

@@ -70,6 +70,10 @@ class Trial:
                 )
         if not measure.has_alt_modes and len(self._plan.alts) > 1:
             self.notices.append(Notice(f"the {settings.measure} measure is the same in both modes", "--alt"))
+        gold_tags, run_tags = map(self.reference.taggings.get, ("gold", "run"))
+        if gold_tags and run_tags and run_tags.scheme != gold_tags.scheme and run_tags.repair != "conlleval":
+            problem = f"its tags are judged as {run_tags.scheme}, and the gold's as {gold_tags.scheme}"
+            self.notices.append(Notice(f"{problem}; see --scheme", self.name))
         if measure.track:
             gold = self.alignment.gold
             surveys = [
@@ -97,6 +101,9 @@ class Trial:
             )
             for alt, evaluation in zip(alts, evaluations):
                 yield scenario, alt, evaluation
+
+    def serious_warnings(self) -> list[str]:
+        return summarise(notice for notice in self.notices if not notice.routine)
 
     def _further_settings(self) -> dict[str, str]:
         plan, reference = self._plan, self.reference

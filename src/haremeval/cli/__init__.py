@@ -45,6 +45,8 @@ def run() -> NoReturn:
     # Matrices here are small, and starting a pool of BLAS threads costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()
+    if sys.stdout is None:
+        sys.exit("error: standard output is closed")
     try:
         status = main(is_whole_process=True)
     except KeyboardInterrupt:

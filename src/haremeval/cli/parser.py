@@ -32,17 +32,12 @@ def _format(parser: ArgumentParser, choices: tuple[str, ...]) -> None:
 def _reading(parser: ArgumentParser, *, has_gold: bool = True) -> None:
     add = parser.add_argument_group("reading").add_argument
     formats = "xml, sgml, conll or json (default: from the content)"
+    column = "the CoNLL tag column, from 1 or by its heading; or the JSON key"
     if has_gold:
         add("--gold-format", metavar="NAME", help=formats)
-        add("--gold-column", metavar="N", type=int, help="the gold's CoNLL tag column, from 1")
+        add("--gold-column", metavar="N|NAME", help=column)
     add("--run-format" if has_gold else "--from", dest="run_format", metavar="NAME", help=formats)
-    add(
-        "--run-column" if has_gold else "--column",
-        dest="run_column",
-        metavar="N",
-        type=int,
-        help="the CoNLL tag column, from 1",
-    )
+    add("--run-column" if has_gold else "--column", dest="run_column", metavar="N|NAME", help=column)
     add(
         "--encoding",
         metavar="[FILE=]NAME",
@@ -57,7 +52,7 @@ def _reading(parser: ArgumentParser, *, has_gold: bool = True) -> None:
     add("--repair", metavar="POLICY", help="for invalid tags: conlleval (default), discard or error")
     add("--tag-names", metavar="O,B-PER,…", help="what the tags 0, 1, 2… stand for")
     add("--tagset", metavar="FILE", help="a harem.conf, or harem2, harem1 or miniharem (default: the gold's)")
-    add("--map", metavar="A=B", action="append", help="rename a label; repeatable")
+    add("--map", metavar="A=B", action="append", help="rename a label, on both sides; repeatable")
 
 
 def _scoring(parser: ArgumentParser, *, several: bool, default: str = "total", alt: str = "strict") -> None:

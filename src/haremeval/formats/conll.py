@@ -11,19 +11,21 @@ from haremeval.formats.conll_layout import (
     is_tag,
     sample_lines,
     spreadsheet_separator,
+    without_probabilities,
     without_quoting,
 )
+from haremeval.formats.conll_sides import choose_column
 from haremeval.formats.options import ReadOptions
 from haremeval.formats.tag_lists import number_items
 from haremeval.formats.tagged import DocumentMark, Tagged
-from haremeval.formats.tags import Ints, Tags
+from haremeval.formats.tags import Ints, Tags, has_affix
 from haremeval.model.notices import Notice
 
 _DOCUMENT_ID = re.compile(
     r"#\s*(?:doc[_ ]?id|document[_ ]id|newdoc(?:\s+id)?)\s*(?:[=:]\s*(.*))?", re.IGNORECASE
 )
 _FENCE = re.compile(r"```\w*")
-_SETTING = re.compile(r"#\s*[\w.]+\s*=")
+_SETTING = re.compile(r"#(?:\s+[\w.]+\s*|[\w.]+\s+)=")
 _HEADING = re.compile(r"(?:token|word|palavra|text|form)s?", re.IGNORECASE)
 _INNER_SPACES = re.compile(r"(?<=\S) +(?=\S)")
 _MOST_TITLE_LINES = 5
@@ -40,7 +42,8 @@ class ConllTable:
         sample = sample_lines(text)
         if separator := spreadsheet_separator(sample):
             text = without_quoting(text, separator, name)
-            sample = sample_lines(text)
+        text = without_probabilities(text, sample)
+        sample = sample_lines(text)
         self.layout = find_layout(sample, name)
         self._split(text)
         if self._ragged and "\t" in text:
@@ -64,6 +67,7 @@ class ConllTable:
         self._counts = counts = line_ends - self._firsts
         self._notices: list[Notice] = []
         self._ragged: list[int] = []
+        self._headings: list[str] = []
         is_token = counts == self.layout.columns
         is_break = counts == 0
         opening = self._bytes.take(self._starts.take(self._firsts))
@@ -81,8 +85,8 @@ class ConllTable:
                 is_token[index], is_break[index] = False, True
                 if named or fields[0] == "-DOCSTART-":
                     marks.append((index, (named[1] or None) if named else None))
-            elif line.startswith("#"):
-                is_token[index] = is_token[index] and self._is_hash_token(line, fields)
+            elif line.startswith("#") and self._is_comment(line, fields):
+                is_token[index] = False
             elif not is_token[index]:
                 self._ragged.append(index)
         self._token_lines: Ints = is_token.nonzero()[0]
@@ -95,9 +99,14 @@ class ConllTable:
         first = self._firsts[index]
         return self._data[self._starts[first] : self._starts[first + self._counts[index]]].decode().strip()
 
-    def _is_hash_token(self, line: str, fields: list[str]) -> bool:
-        tag = fields[min(self.layout.tags[-1], len(fields) - 1)]
-        return not _SETTING.match(line) and (is_tag(tag) or (not self.layout.prefixed and tag.isupper()))
+    def _is_comment(self, line: str, fields: list[str]) -> bool:
+        """Whether a line that starts with `#` is not a token with its tags."""
+        if _SETTING.match(line):
+            return True
+        if len(fields) != self.layout.columns:
+            return fields[0] == "#" or not has_affix(fields[-1])
+        tag = fields[self.layout.tags[-1]]
+        return not (is_tag(tag) or (not self.layout.prefixed and (tag.isupper() or tag.isdecimal())))
 
     def _titles(self) -> list[int]:
         """The title and heading lines before the first token."""
@@ -105,14 +114,16 @@ class ConllTable:
         for index in self._counts[:1000].nonzero()[0][:_MOST_TITLE_LINES].tolist():
             line = self._line(index)
             fields = line.split()
-            if line.startswith(("#", "-DOCSTART-")):
+            if line.startswith("-DOCSTART-") or (line.startswith("#") and self._is_comment(line, fields)):
                 continue
             fits = len(fields) == self.layout.columns
             if fits:
                 tags = [fields[column] for column in self.layout.tags]
                 is_heading = _HEADING.fullmatch(fields[self.layout.token])
-                if any(map(is_tag, tags)) or not (self.layout.prefixed or is_heading):
+                is_label = not self.layout.prefixed or tags[-1].isupper()
+                if any(map(is_tag, tags)) or (is_label and not is_heading):
                     break
+                self._headings = line.lower().split()
             elif any(map(is_tag, fields[-1:])) or (len(fields) == 1 and self._counts[index + 1]):
                 break
             titles.append(index)
@@ -165,26 +176,8 @@ class ConllTable:
 
     def side(self, options: ReadOptions, *, holds_both: bool = False) -> Tagged:
         """The tags of one column. With `holds_both`, the file is known to hold a gold and a prediction."""
-        columns, notices = self.layout.tags, list(self._notices)
-        if options.column is not None:
-            column = options.column - 1
-            if not 0 <= column < self.layout.columns:
-                raise InputError(
-                    f"there is no column {options.column}, only {self.layout.columns}", self.name
-                )
-        elif holds_both and len(columns) < 2:
-            if self.layout.columns < 3 or self.layout.prefixed or columns[-1] - 1 == self.layout.token:
-                problem = (
-                    "a file scored alone needs a gold column and a prediction column; or give GOLD and RUN"
-                )
-                raise InputError(problem, self.name, 1)
-            column = columns[-1] - (options.role == "gold")
-        else:
-            wants_gold = options.role == "gold" and (holds_both or self.layout.paired)
-            column = columns[-2] if wants_gold else columns[-1]
-            if self.layout.paired and not holds_both:
-                detail = f"column {column + 1} is read; --gold-column and --run-column choose"
-                notices.append(Notice("it holds a gold and a prediction", self.name, 0, detail))
+        column, remark = choose_column(self.layout, self._headings, options, self.name, holds_both=holds_both)
+        notices = [*self._notices, *filter(None, [remark])]
         tags = self._tags(column, options.tag_names)
         return Tagged(
             self.name,

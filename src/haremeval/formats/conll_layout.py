@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 from haremeval.errors import InputError
@@ -11,6 +12,8 @@ from haremeval.formats.tags import has_affix, is_outside
 _SAMPLE_PIECES = 8
 _PIECE_SIZE = 2000
 _NO_TAGS = "no tags found; expected HAREM XML or SGML, JSON, or CoNLL lines of a token and its tag"
+_SMALL = re.compile(r"\d{1,2}")
+_PROBABILITY = re.compile(r"(?<=\w)/[01]\.\d+(?:[ \t].*|\r)?$", re.MULTILINE)
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -23,6 +26,8 @@ class Layout(NamedTuple):
     prefixed: bool
     paired: bool
     """Whether the last two tag columns share labels, as a gold and its prediction do."""
+    numbered: list[int]
+    """The last columns, if they hold small whole numbers and so may be tags too."""
 
 
 def is_tag(field: str) -> bool:
@@ -68,6 +73,15 @@ def without_quoting(text: str, separator: str, file: str) -> str:
     return "\n".join(lines)
 
 
+def without_probabilities(text: str, sample: list[str]) -> str:
+    """CRF++ writes `B-PER/0.93`, and may go on to list every other tag."""
+    return (
+        _PROBABILITY.sub("", text)
+        if 2 * sum(map(bool, map(_PROBABILITY.search, sample))) > len(sample)
+        else text
+    )
+
+
 def find_layout(lines: list[str], file: str) -> Layout:
     split = [re.split(r"[\0- ]+", line) for line in lines]
     # Lines that hold a tag vote first, so that a title cannot outvote a short file.
@@ -95,9 +109,9 @@ def find_layout(lines: list[str], file: str) -> Layout:
     token = next((column for column in others if column in wordy), others[0])
     labels = [{tag[2:] if has_affix(tag) else tag for tag in cells[column]} - {"O"} for column in tags]
     paired = len(tags) > 1 and (bool(labels[-1] & labels[-2]) or not labels[-1] or not labels[-2])
-    return Layout(
-        columns, token, tags, share(tags[-1], is_tag) > 0.5 and _mostly_affixed(cells[tags[-1]]), paired
-    )
+    prefixed = share(tags[-1], is_tag) > 0.5 and _mostly_affixed(cells[tags[-1]])
+    numbered = takewhile(lambda c: share(c, _SMALL.fullmatch) >= 0.9, range(columns - 1, token, -1))
+    return Layout(columns, token, tags, prefixed, paired, sorted(numbered))
 
 
 def _mostly_affixed(tags: tuple[str, ...]) -> bool:

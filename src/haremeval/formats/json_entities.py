@@ -6,7 +6,11 @@ from haremeval.errors import InputError, excerpt
 from haremeval.formats import json_keys as keys
 from haremeval.formats.json_keys import first_key, lower_keys
 from haremeval.model.document import UNPLACED, Entity, Labels
-from haremeval.model.labels import is_category, parse_labels
+from haremeval.model.labels import HAREM_CATEGORIES, is_category, parse_labels
+from haremeval.model.tagset import fold
+
+_OUTSIDE = (("O",),)
+_DEEPER = frozenset(["type", "tipo", "subtype", "subtipo"])
 
 
 class EntityReader:
@@ -27,12 +31,14 @@ class EntityReader:
             raise self.error(f"expected a list of entities, found {excerpt(items)}")
         if items and all(isinstance(item, dict) and "entity" in item and "index" in item for item in items):
             return self._join_pieces(items)
-        return [self._entity(item) for item in items]
+        return [entity for entity in map(self._entity, items) if entity.labels != _OUTSIDE]
 
     def _ungroup(self, groups: dict[str, Any]) -> list[Any]:
         """`{"PESSOA": ["Ana"]}` or `{"Ana": "PESSOA"}` as a list."""
         items = []
-        for key, value in groups.items():
+        # Keys that are mentions come in the text's order; the order of labels means nothing.
+        by_label = not any(isinstance(value, str) for value in groups.values())
+        for key, value in sorted(groups.items(), key=lambda group: str(group[0]) * by_label):
             if isinstance(value, str):
                 items.append([value, key] if is_category(key) else [key, value])
             elif isinstance(value, list):
@@ -96,9 +102,13 @@ class EntityReader:
 
     def _read_labels(self, fields: dict[str, Any], key: str | None) -> Labels:
         value = fields[key] if key else []
-        if key in ("category", "categ", "categoria") and isinstance(value, str) and "|" not in value:
+        if not _DEEPER.isdisjoint(fields) and isinstance(value, str) and "|" not in value:
             deeper = [first_key(fields, names, str) for names in [("type", "tipo"), ("subtype", "subtipo")]]
-            value = [[value, *(fields[name] for name in deeper if name and fields[name])]]
+            names = [
+                fields[name] for name in deeper if name and name != key and fields[name] not in ("", value)
+            ]
+            if names and (key in ("category", "categ", "categoria") or fold(value) in HAREM_CATEGORIES):
+                value = [[value, *names]]
         labels: list[tuple[str, ...]] = []
         for label in value if isinstance(value, list) else [value]:
             if isinstance(label, str):

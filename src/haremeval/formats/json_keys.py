@@ -3,17 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
+from haremeval.formats.sides import side_named
+
 DOCUMENT_ID = ("doc_id", "docid", "document_id", "doc_key", "doc")
 ROW_ID = ("id", "_id", "uid")
 TEXT = ("text", "doc_text", "texto", "content", "sentence", "data", "input")
 TOKENS = ("tokens", "words")
 METADATA = ("metadata", "meta")
-PREDICTED = ("predictions", "prediction", "predicted", "pred", "preds", "pred_tags", "pred_labels", "y_pred")
-ANNOTATED = (
+MARKS = (
     *("entities", "ents", "spans", "mentions", "entidades", "ner_tags", "tags", "ner"),
-    *("labels", "label", "annotations", "gold", "gold_tags", "y_true"),
+    *("labels", "label", "annotations"),
 )
-RECORD_KEYS = frozenset({*DOCUMENT_ID, *ROW_ID, *TEXT, *TOKENS, *PREDICTED, *ANNOTATED})
+OWN = ("haremeval", "tagset", "alts", "omitted", "paragraphs")
+_RECORD_KEYS = frozenset({*DOCUMENT_ID, *ROW_ID, *TEXT, *TOKENS, *MARKS})
 
 START = ("start", "start_offset", "start_char", "begin")
 END = ("end", "end_offset", "end_char")
@@ -46,11 +48,18 @@ def first_key(fields: dict[str, Any], keys: Iterable[str], kinds: Any = object) 
     return None
 
 
+def record_keys(fields: dict[str, Any]) -> list[str]:
+    """Those of its keys that mark an object as a document."""
+    return [
+        key for key in fields if key in _RECORD_KEYS or (side_named(key) and isinstance(fields[key], list))
+    ]
+
+
 def is_entity(value: Any) -> bool:
     """Whether an item is one entity rather than a document."""
     if not isinstance(value, dict):
         return False
     fields = lower_keys(value)
-    if first_key(fields, (*ANNOTATED, *PREDICTED, *TOKENS), list | dict):
+    if first_key(fields, record_keys(fields), list | dict):
         return False
     return bool(first_key(fields, (*LABEL, "entity"), str))

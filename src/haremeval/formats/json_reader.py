@@ -1,5 +1,6 @@
 """JSON and JSON Lines in: our own format, other tools' spans, tokens with tags, and bare mentions."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -8,8 +9,10 @@ from haremeval.formats import json_keys as keys
 from haremeval.formats.json_entities import EntityReader
 from haremeval.formats.json_keys import first_key, lower_keys
 from haremeval.formats.json_records import Record
+from haremeval.formats.json_sides import Choice, choose_keys
 from haremeval.formats.mentions import attach_text
 from haremeval.formats.options import ReadOptions
+from haremeval.formats.sides import HOLDS_BOTH
 from haremeval.model.document import Alt, Collection, Document, Omitted
 from haremeval.model.notices import Notice
 from haremeval.text.positions import Span
@@ -20,39 +23,49 @@ if TYPE_CHECKING:
 VERSION = 1
 """Of haremeval's JSON Lines. Every later release must read every earlier version."""
 _READABLE_VERSIONS = frozenset(map(str, range(1, VERSION + 1)))
-_OWN_KEYS = frozenset({"haremeval", "tagset", "alts", "omitted", "paragraphs"})
+_TAG = re.compile(r"O|[BIMELSU]-\S+")
 
 
 def read_json(found: Iterable[Record], name: str, options: ReadOptions) -> "Collection | Tagged":
-    reader = _JsonReader(name, options)
     records = [(lower_keys(record), record, line) for record, line in found]
     if not records:
         raise InputError("it holds no documents", name, 1)
+    reader = _JsonReader(name, options, choose_keys([fields for fields, _, _ in records], options, name))
     if any(reader.has_tags(fields) for fields, _, _ in records):
         return reader.tagged(records)
     return reader.collection(records)
+
+
+def _repeat(identifiers: Iterable[str | None]) -> bool:
+    given = list(filter(None, identifiers))
+    return len(set(given)) < len(given)
 
 
 _Records = list[tuple[dict[str, Any], dict[str, Any], int]]
 
 
 class _JsonReader(EntityReader):
-    def __init__(self, name: str, options: ReadOptions) -> None:
+    def __init__(self, name: str, options: ReadOptions, choice: Choice) -> None:
         super().__init__(name)
         self._options = options
         self._notices: list[Notice] = []
         self._loose_ids = False
-        sides: list[tuple[str, ...]] = [keys.ANNOTATED, keys.PREDICTED]
-        self._own_side, self._other_side = sides if options.role == "gold" else sides[::-1]
+        self._choice = choice
+        if choice.passed_over and options.column is None:
+            detail = f"{choice.keys[0]!r} is read as the {options.role}"
+            self._notices.append(Notice(HOLDS_BOTH, name, 0, detail))
 
     def _marks_key(self, fields: dict[str, Any]) -> str | None:
-        """The key of the entities or tags: this side's, if the record holds a gold and a prediction."""
-        return first_key(fields, (*self._own_side, *self._other_side), list | dict)
+        return first_key(fields, self._choice.keys, list | dict)
 
     def has_tags(self, fields: dict[str, Any]) -> bool:
-        tokens_key = first_key(fields, keys.TOKENS, list)
-        marks = fields[key] if tokens_key and (key := self._marks_key(fields)) else None
-        return isinstance(marks, list) and bool(marks) and isinstance(marks[0], str | int)
+        marks = fields[key] if (key := self._marks_key(fields)) else None
+        if not isinstance(marks, list) or not marks or not isinstance(marks[0], str | int):
+            return False
+        # With no tokens beside them, strings are mentions unless they are plainly tags.
+        return bool(first_key(fields, keys.TOKENS, list)) or all(
+            isinstance(mark, int) or _TAG.fullmatch(str(mark)) for mark in marks
+        )
 
     def _identifier(self, fields: dict[str, Any]) -> str | None:
         meta = fields[key] if (key := first_key(fields, keys.METADATA, dict)) else {}
@@ -66,16 +79,11 @@ class _JsonReader(EntityReader):
 
     @staticmethod
     def _metadata(record: dict[str, Any]) -> dict[str, str]:
-        taken = keys.RECORD_KEYS | _OWN_KEYS
-        found = {key: value for key, value in record.items() if key.lower() not in taken}
+        taken = {*keys.record_keys(lower_keys(record)), *keys.OWN}
+        found = {key: value for key, value in record.items() if str(key).lower() not in taken}
         for key in keys.METADATA:
             found |= record[key] if isinstance(record.get(key), dict) else {}
-        return {key: str(value) for key, value in found.items() if isinstance(value, str | int | float)}
-
-    def _note_both_sides(self, fields: dict[str, Any]) -> None:
-        if first_key(fields, self._own_side, list) and first_key(fields, self._other_side, list):
-            detail = f"{self._marks_key(fields)!r} is read as the {self._options.role}"
-            self._notices.append(Notice("it holds a gold and a prediction", self.file, 0, detail))
+        return {str(key): str(value) for key, value in found.items() if isinstance(value, str | int | float)}
 
     def collection(self, records: _Records) -> Collection:
         documents, errors = [], []
@@ -87,8 +95,9 @@ class _JsonReader(EntityReader):
                 if len(errors) == MOST_ERRORS:
                     break
         raise_first(errors)
+        if self._loose_ids and _repeat(document.id for document in documents):
+            documents = [document._replace(id=None) for document in documents]
         first = records[0][0]
-        self._note_both_sides(first)
         tagset = first.get("tagset") if "haremeval" in first else None
         return Collection(
             self.file,
@@ -106,6 +115,9 @@ class _JsonReader(EntityReader):
         text_key, marks_key = first_key(fields, keys.TEXT, str), self._marks_key(fields)
         if marks_key is None:
             self._refuse_unread_marks(fields, has_text=bool(text_key))
+            if self._choice.passed_over:
+                problem = f"a record has no {self._choice.keys[0]!r}, and so marks no entity"
+                self._notices.append(Notice(problem, self.file, self.line))
         entities = self.read(fields[marks_key]) if marks_key else []
         if not text_key and first_key(fields, keys.TOKENS, list):
             if any(entity.start >= 0 for entity in entities):
@@ -133,13 +145,14 @@ class _JsonReader(EntityReader):
     def _refuse_unread_marks(self, fields: dict[str, Any], *, has_text: bool) -> None:
         """A record with no known key of entities has none, unless it seems to hold them elsewhere."""
         for key, value in fields.items():
-            misshapen = key in (*keys.ANNOTATED, *keys.PREDICTED) and value not in (None, "")
-            strange = key not in {*keys.TOKENS, *keys.METADATA, *_OWN_KEYS} and isinstance(value, list | dict)
-            if misshapen or (strange and value):
+            if key in (*keys.TOKENS, *keys.METADATA, *keys.OWN, *self._choice.passed_over):
+                continue
+            misshapen = key in (*keys.MARKS, *self._choice.keys) and value not in (None, "")
+            if misshapen or (isinstance(value, list | dict) and value):
                 raise self.error(
                     f"expected a list under 'entities' or 'ner_tags', found {key!r}: {excerpt(value)}"
                 )
-        if not has_text and not (fields.keys() & keys.RECORD_KEYS):
+        if not has_text and not keys.record_keys(fields):
             raise self.error(f"a document needs 'text' or 'entities', found {excerpt(fields)}")
 
     def _list(self, holder: dict[str, Any], key: str, kind: type) -> list[Any]:
@@ -175,12 +188,13 @@ class _JsonReader(EntityReader):
         rows: list[list[str]] = []
         lines: list[int] = []
         marks: list[DocumentMark] = []
+        has_tokens = any(first_key(fields, keys.TOKENS, list) for fields, _, _ in records)
         for fields, record, self.line in records:
             tokens_key, tags_key = first_key(fields, keys.TOKENS, list), self._marks_key(fields)
-            if not tokens_key or not tags_key:
-                raise self.error("this record lacks the 'tokens' and 'ner_tags' that the others have")
-            tokens, tags = fields[tokens_key], fields[tags_key]
-            if len(tokens) != len(tags):
+            if (has_tokens and not tokens_key) or not tags_key or not isinstance(fields[tags_key], list):
+                raise self.error("this record lacks the list of tokens or of tags that the others have")
+            tokens, tags = fields[tokens_key] if tokens_key else [], fields[tags_key]
+            if has_tokens and len(tokens) != len(tags):
                 raise self.error(f"{len(tokens)} tokens have {len(tags)} tags")
             if not set(map(type, tokens)) <= {str, int, float}:
                 raise self.error("each token must be a string")
@@ -190,12 +204,18 @@ class _JsonReader(EntityReader):
                 marks.append(DocumentMark(len(rows), identifier, self.line, self._metadata(record)))
             rows.append(tags if set(map(type, tags)) <= {str} and all(tags) else list(map(self._tag, tags)))
             lines.append(self.line)
-        self._note_both_sides(records[0][0])
+        if _repeat(mark.id for mark in marks):
+            self._notices.append(
+                Notice("an ID comes back after another, so the sentences pair by text", self.file)
+            )
+            marks = [mark._replace(id=None) for mark in marks]
+        if " " in "".join(words):
+            words = [word.replace(" ", "\xa0") for word in words]  # Only a plain space parts tokens.
         return Tagged(
             self.file,
             "tokens",
             tags_from_strings(rows, self.file),
-            words_at=lambda indices: [words[index] for index in indices.tolist()],
+            words_at=(lambda indices: [words[index] for index in indices.tolist()]) if has_tokens else None,
             lines=np.repeat(lines, list(map(len, rows))),
             marks=marks if any(mark.id or mark.metadata for mark in marks) else (),
             notices=self._notices,

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from haremeval.errors import InputError, excerpt
-from haremeval.formats.json_keys import RECORD_KEYS, is_entity, lower_keys
+from haremeval.formats.json_keys import is_entity, lower_keys, record_keys
 from haremeval.model.labels import is_category
 
 Record = tuple[dict[str, Any], int]
@@ -31,7 +31,7 @@ def records(text: str, file: str) -> Iterator[Record]:
     elif len(values) == 1 and isinstance(values[0][0], list) and not _is_one_document(values[0][0]):
         values = scanner.elements
     for value, line in values:
-        yield _as_record(value, file, line), line
+        yield as_record(value, file, line), line
 
 
 class _Scanner:
@@ -88,21 +88,21 @@ def _unwrap(value: dict[str, Any], line: int) -> list[tuple[Any, int]]:
     for key in _WRAPPERS:
         if isinstance(fields.get(key), list):
             return [(item, line) for item in fields[key]]
-    if RECORD_KEYS & fields.keys() or not all(isinstance(item, list | dict) for item in value.values()):
+    if record_keys(fields) or not all(isinstance(item, list | dict) for item in value.values()):
         return [(value, line)]
     if all(map(is_category, value)):
         return [({"entities": value}, line)]
     documents = []
     for identifier, item in value.items():
-        is_record = isinstance(item, dict) and RECORD_KEYS & lower_keys(item).keys()
+        is_record = isinstance(item, dict) and record_keys(lower_keys(item))
         documents.append(({"doc_id": identifier, **(item if is_record else {"entities": item})}, line))
     return list(documents)
 
 
-def _as_record(value: Any, file: str, line: int) -> dict[str, Any]:
-    if isinstance(value, dict):
-        return value
-    if isinstance(value, list):
+def as_record(value: Any, file: str, line: int) -> dict[str, Any]:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, list | tuple):
         if len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], dict):
             return {"text": value[0], **value[1]}
         return {"entities": value}

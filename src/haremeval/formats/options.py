@@ -21,8 +21,8 @@ class ReadOptions(NamedTuple):
     """Which side to take from a file that holds both."""
     format: str | None = None
     encodings: tuple[str, ...] = ()
-    column: int | None = None
-    """The CoNLL column of the tags, from 1."""
+    column: int | str | None = None
+    """The CoNLL column of the tags, from 1 or by its heading; or their JSON key."""
     tag_names: tuple[str, ...] = ()
     """The tags that the numbers 0, 1, 2… stand for."""
     scheme: str | None = None

@@ -1,5 +1,6 @@
 """Tags held in Python lists, arrays or tensors."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
 from operator import itemgetter, ne
@@ -13,6 +14,7 @@ from haremeval.formats.tags import Ints, Tags
 IGNORE_INDEX = -100
 _SENTENCES_PER_CHUNK = 200
 _ROW_TYPES = frozenset({list, tuple})
+_SEVERAL_TAGS = re.compile(r"^[\[(]|[\s,](?:O$|O[\s,]|[BIMELSU]-)")
 LabelNames = Mapping[Any, str] | Sequence[str]
 
 
@@ -53,11 +55,18 @@ def sentences_of(values: Any, name: str) -> Sequence[Sequence[Any]]:
         return values
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"expected sentences of tags, found {excerpt(values)}", name)
+    if hasattr(values, "columns"):
+        raise InputError("expected sentences of tags, found a data frame; pass one of its columns", name)
     rows = values.tolist() if hasattr(values, "tolist") else list(values)
     kinds = set(map(type, rows))
     if kinds <= _ROW_TYPES:
         return rows
     if all(issubclass(kind, str | int | np.integer) for kind in kinds):
+        for item in set(rows):
+            if isinstance(item, str) and _SEVERAL_TAGS.search(item):
+                raise InputError(
+                    f"{excerpt(item)} is a sentence in one string; split it into a list of tags", name
+                )
         return [rows]
     for number, row in enumerate(rows):
         if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__"):
@@ -76,7 +85,11 @@ def tags_from_strings(rows: Sequence[Sequence[Any]], name: str) -> Tags:
     for code, tag in enumerate(tags.names):
         if not isinstance(tag, str) or not tag:
             sentence, token = tags.locate(int(positions[(tags.codes == code).argmax()]))
-            hint = "; label IDs need id2label" if isinstance(tag, int | np.integer) else ""
+            hint = (
+                "; label IDs need id2label, or tag_names in score"
+                if isinstance(tag, int | np.integer)
+                else ""
+            )
             raise InputError(f"sentence {sentence}, token {token}: {excerpt(tag)} is not a tag{hint}", name)
     return tags
 
@@ -109,6 +122,10 @@ def tag_pair(
     bounds = kept.searchsorted(bounds)
     names = names_by_id(id2label)
     return _named(gold_ids[kept], bounds, names, "gold"), _named(run_ids[kept], bounds, names, "prediction")
+
+
+def tags_from_ids(values: Any, id2label: LabelNames, name: str) -> Tags:
+    return _named(*_flat_ids(values, name), names_by_id(id2label), name)
 
 
 def names_by_id(id2label: LabelNames) -> dict[int, str]:

@@ -69,7 +69,7 @@ class Tagged:
         size = int(self.tags.bounds[-1])
         return self.words_at(np.arange(size)) if self.words_at else ["w"] * size
 
-    def take_words(self, other: "Tagged | Collection") -> None:
+    def take_words(self, other: "Tagged | Collection", *, is_gold: bool) -> None:
         """Tags that came alone stand for the other side's tokens, which must be as many in each sentence."""
         if isinstance(other, Tagged):
             bounds, words_at, marks = other.tags.bounds, other.words_at, other.marks
@@ -81,8 +81,8 @@ class Tagged:
         else:
             problem = f"tags alone cannot be placed in the text of {other.name}"
             raise InputError(f"{problem}; pass records such as {{'tokens': […], 'tags': […]}}", self.name)
-        check_lengths(*((self.tags.bounds, bounds) if self.name == "gold" else (bounds, self.tags.bounds)))
-        self.words_at, self.marks = words_at, marks
+        check_lengths(*((self.tags.bounds, bounds) if is_gold else (bounds, self.tags.bounds)))
+        self.words_at, self.marks = words_at, marks or self.marks
 
     def has_tokens_of(self, other: "Tagged") -> bool:
         """Whether the two have the same tokens, sentences and document IDs."""
@@ -118,8 +118,7 @@ class Tagged:
                     f"{odd.problem}: {odd.detail!r}; outside an entity, write O", self.name, odd.line
                 )
             notices.append(odd)
-        if scheme is None:
-            scheme = gold_scheme if gold_scheme and decoded.can_be(gold_scheme) else decoded.best_scheme()
+        scheme = scheme or decoded.best_scheme(gold_scheme)
         chunks, valid = decoded.chunks, decoded.valid(scheme)
         invalid = chunks.starts[~valid].tolist()
         problem = f"{'a predicted' if gold_scheme else 'an'} entity is not valid {scheme}"
@@ -135,7 +134,8 @@ class Tagged:
         listed += [
             self._notice(problem, token, len(invalid) - _MOST_LISTED) for token in invalid[_MOST_LISTED:][:1]
         ]
-        notices += [notice._replace(routine=True) for notice in listed] if gold_scheme else listed
+        is_usual = gold_scheme and (repair != "discard" or 2 * len(invalid) <= len(valid))
+        notices += [notice._replace(routine=True) for notice in listed] if is_usual else listed
         return Settled(chunks, scheme, repair, len(invalid), notices)
 
     def tagging(self, settled: Settled) -> Tagging:
@@ -153,7 +153,8 @@ class Tagged:
         chunks, words = settled.chunks, self.words
         bounds = self.tags.bounds.tolist()
         at = array("q", accumulate(map(add, map(len, words), repeat(1)), initial=0))
-        sentences = [" ".join(words[start:end]) for start, end in pairwise(bounds)]
+        # SentencePiece writes a space as "▁".
+        sentences = [" ".join(words[start:end]).replace("▁", "\xa0") for start, end in pairwise(bounds)]
         labels = [parse_labels(label) for label in chunks.labels]
         lines = [0] * len(chunks.starts) if self.lines is None else self.lines[chunks.starts].tolist()
         found = list(zip(chunks.starts.tolist(), chunks.ends.tolist(), chunks.codes.tolist(), lines))

@@ -27,7 +27,7 @@ _ROLES = {
     "U": _SINGLE,
 }
 _CONTINUES = np.array([[a in (_BEGIN, _INSIDE) and b in (_INSIDE, _END) for b in range(5)] for a in range(5)])
-_PREFIXED = re.compile(r"([BIMELSU])(?:[-_](.*))?", re.IGNORECASE | re.DOTALL)
+_PREFIXED = re.compile(r"([BIMELSU])(?:[-_:](.*))?", re.IGNORECASE | re.DOTALL)
 _SUFFIXED = re.compile(r"(?:(.*)[-_])?([BIMELSU])", re.IGNORECASE | re.DOTALL)
 
 
@@ -200,11 +200,15 @@ class Decoded:
     def can_be(self, scheme: str) -> bool:
         return self.prefixes <= {*_RULES[scheme][0], *([""] if scheme == "IO" else [])}
 
-    def best_scheme(self) -> str:
-        """The scheme in which these tags are valid, or the least invalid."""
+    def best_scheme(self, preferred: str | None = None) -> str:
+        """`preferred` if these tags have its prefixes; else the scheme in which the fewest are invalid."""
+        if preferred and self.can_be(preferred):
+            return preferred
         forms = np.bincount(self._forms, minlength=64)
-        candidates = [scheme for scheme in SCHEMES if self.can_be(scheme)] or SCHEMES
-        return min(candidates, key=lambda scheme: int(forms[~_allowed(scheme)].sum()))
+        return min(
+            SCHEMES,
+            key=lambda name: (int(forms[~_allowed(name)].sum()), not self.can_be(name), name != preferred),
+        )
 
     def valid(self, scheme: str) -> NDArray[np.bool_]:
         return _allowed(scheme).take(self._forms)

@@ -22,8 +22,12 @@ FIELDS = {"GENERO": "genre", "TIPO_TEXTO": "genre", "ORIGEM": "variety", "VARIAN
 """Elements that describe a document instead of holding its text."""
 
 _USUAL_ATTRIBUTES = frozenset(
-    ["ID", "CATEG", "TIPO", "SUBTIPO", "COREL", "TIPOREL", "COMENT", "MORF", "FACS_ORIGEM", "FACS_ALVO"]
+    [
+        *("ID", "CATEG", "TIPO", "SUBTIPO", "COREL", "TIPOREL", "COMENT", "MORF", "FACS_ORIGEM", "FACS_ALVO"),
+        *("TEMPO_REF", "SENTIDO", "VAL_DELTA", "VAL_NORM"),
+    ]
 )
+_ALIASES = {"CATEGORIA": "CATEG", "CATEGORY": "CATEG", "TYPE": "TIPO", "SUBTYPE": "SUBTIPO"}
 _NO_ATTRIBUTES: dict[str, str] = {}
 _WRAPPER = "haremeval-file"
 _OPENING = re.compile(r"[^<]*(?:<\?xml\s[^>]*>)?", re.IGNORECASE)
@@ -150,7 +154,7 @@ class XmlReader:
             tag, start, line, kept = still_open.pop()
             if tag == "EM":
                 if not are_usual(kept):
-                    kept = {key.upper(): value for key, value in kept.items()}
+                    kept = self._respelt(kept, line)
                 written = kept.pop("CATEG", ""), kept.pop("TIPO", ""), kept.pop("SUBTIPO", "")
                 labels = known.get(written)
                 if labels is None:
@@ -167,6 +171,17 @@ class XmlReader:
                 self._paragraphs.append((start, self._paragraph_end))
 
         parser.StartElementHandler, parser.EndElementHandler = start, end
+
+    def _respelt(self, attributes: dict[str, str], line: int) -> dict[str, str]:
+        upper = {key.upper(): value for key, value in attributes.items()}
+        for alias in _ALIASES.keys() & upper.keys():
+            if _ALIASES[alias] not in upper:
+                upper[_ALIASES[alias]] = upper.pop(alias)
+        if "CATEG" not in upper and (strange := sorted(upper.keys() - _USUAL_ATTRIBUTES)):
+            self.notices.append(
+                Notice("an entity has no CATEG, but an unknown attribute", self.name, line, strange[0])
+            )
+        return upper
 
     def _read_labels(self, written: tuple[str, str, str], line: int) -> Labels:
         """Read the three attributes position by position."""

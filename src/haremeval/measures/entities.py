@@ -1,6 +1,6 @@
 """The evaluation of entities, for any judge: shapes veiled, decided once, and counted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Protocol
 
@@ -145,11 +145,15 @@ def in_text_order(decision: Decision) -> tuple[object, ...]:
 
 def _with_boundaries(decisions: list[Decision]) -> Iterator[Decision]:
     """A spurious entity that overlaps a gold one is a wrong boundary, and so is that one if missing."""
-    gold = Cover(d.gold.spans[0] for d in decisions if d.gold and d.weight)
-    spurious = Cover(d.run.spans[0] for d in decisions if d.run and d.outcome == outcomes.SPURIOUS)
+
+    def spans_of(items: Iterable[Item | None]) -> Iterator[Span]:
+        return (item.spans[0] for item in items if item and item.spans[0][0] < item.spans[0][1])
+
+    gold = Cover(spans_of(d.gold for d in decisions if d.weight))
+    spurious = Cover(spans_of(d.run for d in decisions if d.outcome == outcomes.SPURIOUS))
     for decision in decisions:
         if decision.outcome in (outcomes.SPURIOUS, outcomes.MISSING):
             item, others = (decision.run, gold) if decision.run else (decision.gold, spurious)
-            if item and any(span != item.spans[0] for span in others.overlapping(item.spans[0])):
+            if any(map(others.overlaps_another, spans_of([item]))):
                 decision = decision._replace(outcome=outcomes.WRONG_BOUNDARY)
         yield decision

@@ -148,6 +148,12 @@ class Evaluation(ABC):
     def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
         """The same amounts as `entries`, one by one, in document order, and what counts neither way."""
 
+    def located(self) -> Iterator[tuple[int, Span, Valuation, float]]:
+        """The same amounts again, each with its document and the span at which it counts."""
+        for decision in self.decisions(with_veiled=False):
+            if decision.weight and (item := decision.gold or decision.run):
+                yield decision.document, item.spans[0], decision.valuation, decision.weight
+
     def details(self, name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
         return {}
 

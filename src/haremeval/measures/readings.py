@@ -15,6 +15,8 @@ _ON_BARE_GOLD = Valuation(VEILED, working="on a gold entity of unknown category:
 _FORGIVEN = Valuation(OTHER_READING, working="overlaps a gold ALT: forgiven by the lampada rules")
 
 
+_Live = tuple[Claim, tuple[int, ...]]
+"""A gold entity that the veil leaves, and its members."""
 _Row = tuple[Pairing, tuple[int, ...], int]
 """A gold entity of a reading: its pairing, its members, and its slot."""
 
@@ -45,11 +47,15 @@ def _live_readings(judge: Judge, view: View) -> tuple[list[list[_Row]], bool]:
     """The readings that hold an entity, merged where they have the same spans; and whether any holds none."""
     structure, golds, runs = view
     slots = structure.slots
-    merged: dict[tuple[int, ...], list[tuple[Claim, tuple[int, ...]]]] = {}
+    merged: dict[tuple[int, ...], list[_Live]] = {}
     has_empty = False
     for reading in structure.readings:
-        live = [(claim, (member,)) for member in reading if (claim := golds[member]) and claim is not UNKNOWN]
+        live: list[_Live] = [
+            (claim, (member,)) for member in reading if (claim := golds[member]) and claim is not UNKNOWN
+        ]
         key = tuple([slots[members[0]] for _, members in live])
+        if len(set(key)) < len(key):
+            key, live = _without_twins(key, live)
         if not live:
             has_empty = True
         elif key in merged:
@@ -67,6 +73,14 @@ def _live_readings(judge: Judge, view: View) -> tuple[list[list[_Row]], bool]:
         for key, live in merged.items()
     ]
     return readings, has_empty
+
+
+def _without_twins(slots: tuple[int, ...], live: list[_Live]) -> tuple[tuple[int, ...], list[_Live]]:
+    """Entities on one span that the veil made alike are one."""
+    united: dict[tuple[int, Claim], tuple[int, ...]] = {}
+    for slot, (claim, members) in zip(slots, live):
+        united[slot, claim] = united.get((slot, claim), ()) + members
+    return tuple(slot for slot, _ in united), [(claim, members) for (_, claim), members in united.items()]
 
 
 def _choose(judge: Judge, readings: list[list[_Row]], has_empty: bool) -> list[_Row]:

@@ -90,6 +90,8 @@ def couple(gold: Sequence[Labelled], run: Sequence[Labelled]) -> list[Couple]:
         wanted, given = gold[g], run[r]
         same_label = not wanted[2] or any(label in wanted[2] for label in given[2])
         overlap = min(wanted[1], given[1]) - max(wanted[0], given[0])
+        if overlap <= 0 and wanted[:2] != given[:2]:
+            continue
         verdicts = _VERDICTS[wanted[:2] == given[:2], same_label]
         candidates.append(
             (-overlap, wanted[:2], given[:2], not same_label, wanted[2], given[2], g, r, verdicts)
@@ -154,7 +156,10 @@ def _redecide(document: int, exact: Iterable[Decision]) -> Iterator[Decision]:
         if decision.gold and valuation.amounts[0]:
             gold.append(((*decision.gold.spans[0], valuation.gold or ()), decision.gold, decision.readings))
         if decision.run and valuation.amounts[1]:
-            run.append(((*decision.run.spans[0], valuation.run or ()), decision.run))
+            start, end = decision.run.spans[0]
+            # One that the veil took every label from is charged as spurious, and pairs with nothing.
+            is_veiled = decision.run.label and not valuation.run
+            run.append(((start, -1 if is_veiled else end, valuation.run or ()), decision.run))
     for g, r, valuation in couple([each[0] for each in gold], [each[0] for each in run]):
         gold_item, readings = (None, ()) if g is None else gold[g][1:]
         yield Decision(

@@ -84,11 +84,11 @@ def _credit(name: str, gold: str, run: str, gold_kind: str | None, run_kind: str
         return float(not run and (name == "VAL_DELTA" or (gold_kind == _DURATION) == (run_kind == _DURATION)))
     if name == "VAL_DELTA" or gold_kind == _DURATION:
         total = _seconds(gold)
-        return float(gold == run if total is None else total == _seconds(run))
+        return float(total is not None and total == _seconds(run))
     wanted, given = _fields(gold), _fields(run)
-    if run[1:] == _SPECIAL_POINT and gold_kind == _HOUR:
+    if not wanted or not given or (run[1:] == _SPECIAL_POINT and gold_kind == _HOUR):
         return 0
-    if not wanted or not given or (gold_kind == _DATE and _SPECIAL_POINT in (gold[1:], run[1:])):
+    if gold_kind == _DATE and _SPECIAL_POINT in (gold[1:], run[1:]):
         return float(gold == run)
     compared = _HOUR_FIELDS if gold_kind == _HOUR else range(len(wanted))
     return sum(wanted[field] == given[field] for field in compared) / len(compared)

@@ -117,6 +117,8 @@ class Collection:
         """Whether the file marks no documents, so that each sentence stands as one."""
         self.loose_ids = loose_ids
         """Whether the IDs may be mere row numbers."""
+        self.read_with: Any = None
+        """The options under which it was read."""
         self.cache: dict[object, Any] = {}
 
     def with_documents(self, documents: Sequence[Document]) -> "Collection":

@@ -54,6 +54,8 @@ def parse_map(entries: Iterable[str] | Mapping[str, str] | str) -> tuple[tuple[s
         old, _, new = map(str.strip, entry.partition("="))
         if not old or not new.strip("/| "):
             raise UsageError(f"--map takes OLD=NEW, as in MISC=OUTRO; found {excerpt(entry)}")
+        if new == "O":
+            raise UsageError(f"--map cannot remove {excerpt(old)}; name the labels to keep in --scenario")
         pairs[old] = new
     return tuple(sorted(pairs.items()))
 

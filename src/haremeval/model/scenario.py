@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from haremeval.errors import UsageError, excerpt, unknown
 from haremeval.model.document import Label
-from haremeval.model.labels import LEVELS
+from haremeval.model.labels import HAREM_CATEGORIES, LEVELS
 from haremeval.model.tagset import OTHER, Tagset, Tree, fold
 
 NAMED = {
@@ -153,5 +153,6 @@ class _Parser:
         written = self._ahead.pop()
         name = written if written in known else {fold(each): each for each in known}.get(fold(written))
         if name is None:
-            raise unknown(LEVELS[depth], written, [*known, *(() if depth else NAMED)])
+            names = NAMED if not depth and known.keys() & HAREM_CATEGORIES else ()
+            raise unknown(LEVELS[depth], written, [*known, *names])
         return name

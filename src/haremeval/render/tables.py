@@ -110,7 +110,7 @@ def to_latex(tables: Iterable[Table]) -> str:
         )
         lines += [
             r"\begin{table}[htbp]",
-            r"\centering\small",
+            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\begin{{tabular}}{{{columns}}}",
             r"  \toprule",
         ]

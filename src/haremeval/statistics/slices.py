@@ -11,7 +11,7 @@ from haremeval.model.document import Document
 
 _SYNONYMS = {"genero": "genre", "tipo_texto": "genre", "variante": "variety", "origem": "variety"}
 _UNKNOWN = "(unknown)"
-_MOST_WORDS = 5
+_LONGEST = 5
 
 _Part = tuple[str, float, tuple[float, ...]]
 """A slice, a weight, and the amounts that go there."""
@@ -55,12 +55,10 @@ def sliced(alignment: Alignment, evaluation: Evaluation, key: str) -> dict[str, 
 
 def _by_length(alignment: Alignment, evaluation: Evaluation) -> Iterator[_Part]:
     """In words, of the gold's entity or else the run's; a relation goes by its source."""
-    for decision in evaluation.decisions(with_veiled=False):
-        if decision.weight and (item := decision.gold or decision.run):
-            span = item.spans[0]
-            if alignment.gold.documents[decision.document].document.has_text:
-                words = len(alignment.wording(decision.document, span).split())
-            else:
-                words = span[1] - span[0]
-            name = f"{_MOST_WORDS}+ words" if words >= _MOST_WORDS else f"{words} word{'s' * (words != 1)}"
-            yield name, decision.weight, decision.valuation.amounts
+    for document, span, valuation, weight in evaluation.located():
+        if alignment.gold.documents[document].document.has_text:
+            length, unit = len(alignment.wording(document, span).split()), "word"
+        else:
+            length, unit = span[1] - span[0], "position"
+        name = f"{_LONGEST}+ {unit}s" if length >= _LONGEST else f"{length} {unit}{'s' * (length != 1)}"
+        yield name, weight, valuation.amounts

@@ -41,7 +41,7 @@ def _without_spaces(text: str) -> str:
     return text.encode(errors="surrogatepass").translate(None, _ASCII_SPACES).decode(errors="surrogatepass")
 
 
-def _lower(text: str) -> str:
+def lower(text: str) -> str:
     # The dotted capital I is the one letter whose lower case is longer than itself.
     return text.replace("İ", "i").lower()
 
@@ -85,7 +85,7 @@ class Text:
         """The letters; and for each punctuation mark, the number of letters before it and its ink offset."""
         between = _NOT_LETTER.split(self.ink)
         before = _offsets(map(len, between[:-1]))[1:]
-        return _lower("".join(between)), before, array("q", map(add, before, count()))
+        return lower("".join(between)), before, array("q", map(add, before, count()))
 
     @cached_property
     def letters(self) -> str:
@@ -106,7 +106,7 @@ class Text:
         spaced = _nfc(self.raw)
         for mark in set(map(self.ink.__getitem__, self._parted[2])):
             spaced = spaced.replace(mark, " ")
-        return list(map(sys.intern, _lower(spaced).split()))
+        return list(map(sys.intern, lower(spaced).split()))
 
     @cached_property
     def word_starts(self) -> Sequence[int]:

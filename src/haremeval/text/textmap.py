@@ -94,21 +94,27 @@ class TextMap:
         ink_end, latest = target.marks_before(last)
         if span[1] - span[0] > end - start:
             # Punctuation at the edges comes along, as far as the target has some there.
+            # Marks that the source leaves outside the span stay outside.
+            before = source.ink[source.marks_before(start)[0] : span[0]]
+            after = source.ink[span[1] : source.marks_before(end)[1]]
+            earliest += len(before) * target.ink.startswith(before, earliest, ink_start)
+            latest -= len(after) * target.ink.endswith(after, ink_end, latest)
             letters_start, letters_end = source.trim(span)
             ink_start = max(earliest, ink_start - (letters_start - span[0]))
             ink_end = min(latest, ink_end + (span[1] - letters_end))
         return (ink_start, ink_end), True
 
     def _carry_punctuation(self, span: Span, letter: int) -> tuple[Span, bool]:
-        """A span with no letter goes where the target has the same marks, after the same letter."""
-        near = self._carry_letters(letter - 1, letter)[1] if letter else 0
-        low, high = self.target.marks_before(near)
+        """A span with no letter goes where the target has the same marks, beside the same letter."""
         marks = self.source.ink[span[0] : span[1]]
-        same_place = low + span[0] - self.source.marks_before(letter)[0]
-        found = self.target.ink.find(marks, same_place, high)
-        if found < 0:
-            found = self.target.ink.find(marks, low, high)
-        return ((found, found + len(marks)), True) if found >= 0 else ((low, low), False)
+        after_previous = self._carry_letters(letter - 1, letter)[1] if letter else 0
+        for near in (after_previous, self._carry_letters(letter, letter + 1)[0]):
+            low, high = self.target.marks_before(near)
+            same_place = low + span[0] - self.source.marks_before(letter)[0]
+            for start in (same_place, low):
+                if (found := self.target.ink.find(marks, start, high)) >= 0:
+                    return (found, found + len(marks)), True
+        return (low, low), False
 
     def _carry_letters(self, start: int, end: int) -> tuple[int, int, bool]:
         blocks = self._blocks

@@ -9,6 +9,9 @@ from haremeval.measures.relations.graphs import Link, Vertex
 _PASSES_THROUGH = {"inclui": "inclui", "incluido": "incluido", "sede_de": "inclui", "ocorre_em": "incluido"}
 _State = tuple[Vertex, bool]
 """A vertex, and whether the relation's own name has been used on the way there."""
+_Chain = tuple[tuple[Link, ...], int]
+"""A chain's first links, and how many it has in all."""
+_MOST_LINKS_KEPT = 8
 
 
 class Chains:
@@ -20,27 +23,23 @@ class Chains:
                 if link.name in inverses:
                     self._steps.setdefault(link.target, []).append((inverses[link.name], link.source, link))
         self._searched: tuple[Vertex, str] | None = None
-        self._came_from: dict[_State, tuple[_State, Link] | None] = {}
+        self._chains: dict[_State, _Chain] = {}
 
-    def find(self, source: Vertex, name: str, target: Vertex) -> list[Link]:
+    def find(self, source: Vertex, name: str, target: Vertex) -> _Chain:
         """A shortest chain of declared relations, as they were written."""
         if self._searched != (source, name):
             self._search(source, name)
-        chain = []
-        step = self._came_from.get((target, True))
-        while step:
-            chain.append(step[1])
-            step = self._came_from[step[0]]
-        return chain[::-1]
+        return self._chains.get((target, True), ((), 0))
 
     def _search(self, source: Vertex, name: str) -> None:
-        self._searched, self._came_from = (source, name), {(source, False): None}
+        self._searched, self._chains = (source, name), {(source, False): ((), 0)}
         free = (IDENT, _PASSES_THROUGH.get(name))
-        queue = deque(self._came_from)
+        queue = deque(self._chains)
         while queue:
             vertex, used = state = queue.popleft()
+            links, length = self._chains[state]
             for step, reached, link in self._steps.get(vertex, ()):
                 following = reached, used or step == name
-                if (step in free or (step == name and not used)) and following not in self._came_from:
-                    self._came_from[following] = state, link
+                if (step in free or (step == name and not used)) and following not in self._chains:
+                    self._chains[following] = (*links, link)[:_MOST_LINKS_KEPT], length + 1
                     queue.append(following)

@@ -1,5 +1,6 @@
 """Counting the relations that the gold and a run share, once both are expanded."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import zip_longest
@@ -25,6 +26,7 @@ from haremeval.measures.relations.graphs import DocumentGraphs, Link, Owner, Ver
 from haremeval.measures.relations.notation import Facet, NotationReader
 from haremeval.memo import Memo
 from haremeval.model.tagset import BASIC_RELATIONS
+from haremeval.text.positions import Span
 
 OTHER = "outra"
 RELATION_SCENARIOS = {
@@ -34,7 +36,7 @@ RELATION_SCENARIOS = {
     "inclusion": ("inclui", "incluido"),
     "location": ("sede_de", "ocorre_em"),
 }
-_LONGEST_CHAIN_SHOWN = 8
+_OUTCOMES = (CORRECT, MISSING, SPURIOUS)
 
 
 def selected_relations(scenario: str) -> frozenset[str]:
@@ -158,22 +160,29 @@ class RelationEvaluation(Evaluation):
 
     @cached_property
     def _entries(self) -> list[Entry]:
-        counts: Memo[tuple[int, str], list[int]] = Memo(lambda _: [0, 0, 0])
+        counts: Counter[tuple[int, Valuation]] = Counter()
+        for index, _, valuation, count in self.located():
+            counts[index, valuation] += count
+        return [(valuation, count, (index,)) for (index, valuation), count in counts.items()]
+
+    def located(self) -> Iterator[tuple[int, Span, Valuation, int]]:
+        """Counted for each source at once, never pair by pair."""
         for index, component in self._components():
             gold, run = (side.edges(self._selected) for side in component.sides)
+            owners = component.owners
             for key in gold.keys() | run.keys():
-                tally = counts[index, key[1]]
                 layers = (_layers(side.get(key, {}).values()) for side in (gold, run))
                 for wanted, given in zip_longest(*layers, fillvalue=0):
-                    tally[0] += (wanted & given).bit_count()
-                    tally[1] += (wanted & ~given).bit_count()
-                    tally[2] += (given & ~wanted).bit_count()
-        return [
-            (self._valuations[outcome, name], count, (index,))
-            for (index, name), tally in counts.items()
-            for outcome, count in zip((CORRECT, MISSING, SPURIOUS), tally)
-            if count
-        ]
+                    for outcome, targets in zip(
+                        _OUTCOMES, (wanted & given, wanted & ~given, given & ~wanted)
+                    ):
+                        if targets:
+                            yield (
+                                index,
+                                owners[key[0]].span,
+                                self._valuations[outcome, key[1]],
+                                targets.bit_count(),
+                            )
 
     def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
         for index, component in self._components():
@@ -223,16 +232,13 @@ class _Explainer:
         if bundle is None:
             return None, ""
         first, second = self._component.sides[side].origin(source, bundle, target)
-        chain = self._chains[side].find(first, bundle[0], second)
+        chain, length = self._chains[side].find(first, bundle[0], second)
         is_declared = [link[:3] for link in chain] == [(first, bundle[0], second)]
         if is_declared:
             how = "declared"
         else:
-            steps = [
-                f"{self._wording[a[0]]} {name} {self._wording[b[0]]}"
-                for a, name, b, _ in chain[:_LONGEST_CHAIN_SHOWN]
-            ]
-            more = len(chain) - len(steps)
+            steps = [f"{self._wording[a[0]]} {name} {self._wording[b[0]]}" for a, name, b, _ in chain]
+            more = length - len(steps)
             how = "inferred from " + " + ".join(steps) + (f" + {more} more" if more else "")
         facets = " → ".join("|".join(sorted(facet)) or "*" for facet in bundle[1:])
         item = Item(
