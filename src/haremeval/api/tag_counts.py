@@ -1,6 +1,7 @@
 """Exact counts by label straight from tags: the least that a training loop needs."""
 
 import warnings
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -47,7 +48,7 @@ def count_tags(
     gold_codes, run_codes = (
         side.codes
         if side.labels == labels
-        else np.array(list(map(labels.index, side.labels)), np.intp).take(side.codes)
+        else np.array([bisect_left(labels, label) for label in side.labels], np.intp).take(side.codes)
         for side in (wanted, given)
     )
     partners = same_span(wanted, given)

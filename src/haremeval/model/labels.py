@@ -66,7 +66,8 @@ class Labeller:
     def __init__(self, tagset: Tagset, mapping: Iterable[tuple[str, str]] = ()) -> None:
         self.tagset = tagset
         self._mapping = {fold(old): new for old, new in mapping}
-        self._folded = {fold(category) for category in tagset.tree}
+        self._categories = {fold(category): category for category in tagset.tree}
+        self._folded = set(self._categories)
         if not tagset.own:
             self._folded |= _ALIASES.keys()
         self._one: Memo[Label, Labels] = Memo(lambda label: tuple(map(self._respell, self._map(label))))
@@ -90,7 +91,7 @@ class Labeller:
         names: list[str] = []
         for name in label:
             if name not in level:
-                spellings = {fold(known): known for known in level}
+                spellings = {fold(known): known for known in level} if names else self._categories
                 alias = "" if names or self.tagset.own else _ALIASES.get(fold(name), "")
                 name = spellings.get(fold(name)) or spellings.get(alias) or name
             names.append(name)
