@@ -1,9 +1,9 @@
 """Tags held in Python lists, arrays or tensors."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
-from operator import itemgetter, ne
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -20,24 +20,23 @@ LabelNames = Mapping[Any, str] | Sequence[str]
 
 def number_items(rows: Sequence[Sequence[Any]], numbers: dict[Any, int]) -> Ints:
     """The rows' items as one array of numbers. An item that `numbers` lacks is added to it."""
-    pieces: list[Any] = []
-    for at in range(0, len(rows), _SENTENCES_PER_CHUNK):
-        items: list[Hashable] = []
-        for row in rows[at : at + _SENTENCES_PER_CHUNK]:
-            items += row
-        if not items:
-            continue
-        # With a single key the getter returns no tuple; the repeated item is dropped below.
-        look_up = itemgetter(*items, items[0]) if len(items) == 1 else itemgetter(*items)
+
+    def look_up(chunk: Sequence[Sequence[Any]]) -> Ints:
+        codes = map(numbers.__getitem__, chain.from_iterable(chunk))
+        return (
+            np.frombuffer(bytearray(codes), np.uint8) if len(numbers) <= 256 else np.fromiter(codes, np.intp)
+        )
+
+    pieces = []
+    for at in range(0, len(rows) or 1, _SENTENCES_PER_CHUNK):
+        chunk = rows[at : at + _SENTENCES_PER_CHUNK]
         try:
-            codes = look_up(numbers)
+            pieces.append(look_up(chunk))
         except KeyError:
-            for item in dict.fromkeys(items):
+            for item in dict.fromkeys(chain.from_iterable(chunk)):
                 numbers.setdefault(item, len(numbers))
-            codes = look_up(numbers)
-        packed = np.frombuffer(bytearray(codes), np.uint8) if len(numbers) <= 256 else np.array(codes)
-        pieces.append(packed[: len(items)])
-    return pieces[0] if len(pieces) == 1 else np.concatenate([np.zeros(0, np.uint8), *pieces])
+            pieces.append(look_up(chunk))
+    return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
 
 def _bounds(rows: Sequence[Sequence[Any]]) -> Ints:

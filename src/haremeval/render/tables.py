@@ -36,6 +36,9 @@ def to_terminal(tables: Iterable[Table], *, colour: bool) -> str:
     from rich.table import Table as RichTable
     from rich.text import Text
 
+    def cell(text: str, column: int) -> Text:
+        return Text(" " * bool(column) + for_terminal(text), "bold" if isinstance(text, Bold) else "")
+
     output = StringIO()
     console = Console(
         file=output,
@@ -47,18 +50,19 @@ def to_terminal(tables: Iterable[Table], *, colour: bool) -> str:
     for number, table in enumerate(tables):
         output.write("\n" * bool(number))
         console.print(Text(for_terminal(table.title), "bold"))
-        drawn = RichTable(
-            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1), header_style=""
-        )
-        for index, heading in enumerate(table.headings):
-            lines = "\n".join(map(for_terminal, heading.split("\n")))
+        # With widths given, and gaps in the cells, rich need not measure and pad each cell.
+        drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=0, header_style="")
+        rows = [[cell(text, column) for column, text in enumerate(row)] for row in table.rows]
+        for column, heading in enumerate(table.headings):
+            lines = [cell(line, column) for line in heading.split("\n")]
             drawn.add_column(
-                Text(lines), justify="left" if index < table.text_columns else "right", no_wrap=True
+                Text("\n").join(lines),
+                justify="left" if column < table.text_columns else "right",
+                no_wrap=True,
+                width=max(each.cell_len for each in (*lines, *(row[column] for row in rows))),
             )
-        for row in table.rows:
-            drawn.add_row(
-                *(Text(for_terminal(cell), "bold" if isinstance(cell, Bold) else "") for cell in row)
-            )
+        for row in rows:
+            drawn.add_row(*row)
         console.print(drawn)
         for note in table.notes:
             console.print(Text(for_terminal(note), "dim"))
