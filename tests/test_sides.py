@@ -23,7 +23,18 @@ def lines(*records):
 
 
 @pytest.mark.parametrize(("record", "guess"), GUESSES)
-@pytest.mark.parametrize("key", ["predictions", "predictedLabels", "ner_tags_pred", "y_pred", "model_output"])
+@pytest.mark.parametrize(
+    "key",
+    [
+        "predictions",
+        "predictedLabels",
+        "predicted_chunks",
+        "pred_named_entities",
+        "ner_tags_pred",
+        "y_pred",
+        "model_output",
+    ],
+)
 def test_a_key_that_names_a_prediction(record, guess, key):
     both = lines({**record, key: guess, "pred_scores": [0.9]})
     assert exact(GOLD, both) == exact(both) == (2, 1, 1)
@@ -43,6 +54,18 @@ def test_other_layers_of_tags_are_no_rivals():
         2,
         2,
     )
+
+
+def test_label_ids_under_another_key_are_rivals():
+    both = lines({**TAGGED, "ner_tags": [1, 0, 0, 2], "pos_tags": [1, 2, 3, 1], "bert": [1, 0, 0, 0]})
+    with pytest.raises(InputError, match="'bert' may hold the run"):
+        haremeval.score(GOLD, both, tag_names="O,B-PER,B-LOC")
+
+
+def test_a_prediction_may_be_wrapped_or_described():
+    answer = {"entities": [{"text": "Ana", "type": "PER"}]}
+    assert exact(lines({**SPANNED, "output": answer})) == (2, 1, 1)
+    assert exact(GOLD, lines({**SPANNED, "prediction_model": "crf", "output_language": "pt"})) == (2, 2, 2)
 
 
 def test_a_failed_prediction_earns_nothing():

@@ -26,7 +26,9 @@ class EntityReader:
 
     def read(self, items: Any) -> list[Entity]:
         if isinstance(items, dict):
-            items = self._ungroup(items)
+            inner = first_key(items, keys.MARKS, list | dict)
+            items = items[inner] if inner else items
+            items = self._ungroup(items) if isinstance(items, dict) else items
         if not isinstance(items, list):
             raise self.error(f"expected a list of entities, found {excerpt(items)}")
         if items and all(isinstance(item, dict) and "entity" in item and "index" in item for item in items):

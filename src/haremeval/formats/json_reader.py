@@ -149,9 +149,8 @@ class _JsonReader(EntityReader):
                 continue
             misshapen = key in (*keys.MARKS, *self._choice.keys) and value not in (None, "")
             if misshapen or (isinstance(value, list | dict) and value):
-                raise self.error(
-                    f"expected a list under 'entities' or 'ner_tags', found {key!r}: {excerpt(value)}"
-                )
+                problem = f"expected a list of entities or tags, found {key!r}: {excerpt(value)}"
+                raise self.error(f"{problem}; --{self._options.role}-column names the key to read")
         if not has_text and not keys.record_keys(fields):
             raise self.error(f"a document needs 'text' or 'entities', found {excerpt(fields)}")
 

@@ -9,7 +9,9 @@ from haremeval.formats import json_keys as keys
 from haremeval.formats.options import ReadOptions
 from haremeval.formats.sides import side_named
 
-_ABOUT_MARKS = re.compile("score|prob|conf|logit|time|date|_at$|_by$|file|path|_id$")
+_CONFIDENCE = re.compile("score|prob|conf|logit")
+_OTHER_LAYER = re.compile("^[ux]?pos(?:_|$)|chunk|head|mask|offset|(?:input|word|type|token)_ids")
+_DESCRIPTION = re.compile("(?:time|date|_at|_by|file|path|_id|model|predictor|name|lang|language)$")
 _SAMPLE = 200
 _NOT_MARKS = frozenset({*keys.TOKENS, *keys.METADATA, *keys.OWN, "relations"})
 
@@ -28,7 +30,7 @@ def choose_keys(records: Sequence[dict[str, Any]], options: ReadOptions, file: s
     option = f"--{options.role}-column"
     if options.column is not None:
         wanted = str(options.column).lower()
-        if wanted not in held:
+        if (wanted, list) not in kinds and (wanted, dict) not in kinds:
             raise InputError(f"{option}: no list has the key {excerpt(wanted)}; there is {held}", file, 1)
         return Choice([wanted], [key for key in held if key != wanted])
     own = [key for key in held if side_named(key) == options.role]
@@ -50,10 +52,12 @@ def choose_keys(records: Sequence[dict[str, Any]], options: ReadOptions, file: s
 
 
 def _may_hold_marks(key: str, kind: type) -> bool:
-    if key in _NOT_MARKS or _ABOUT_MARKS.search(key):
+    if key in _NOT_MARKS or _CONFIDENCE.search(key):
         return False
+    if issubclass(kind, list | dict):
+        return bool(side_named(key)) or not _OTHER_LAYER.search(key)
     # A model's answer that failed, or was left unparsed, must not give way to the gold beside it.
-    return issubclass(kind, list | dict) or (kind in (str, type(None)) and side_named(key) == "run")
+    return kind in (str, type(None)) and side_named(key) == "run" and not _DESCRIPTION.search(key)
 
 
 def _share_labels(chosen: list[Any], rival: list[Any]) -> bool:
@@ -64,7 +68,9 @@ def _share_labels(chosen: list[Any], rival: list[Any]) -> bool:
 def _labels(values: list[Any]) -> Iterator[str]:
     for value in values:
         for item in value if isinstance(value, list | dict) else ():
-            if isinstance(item, dict):
+            if type(item) is int:
+                item = str(item)
+            elif isinstance(item, dict):
                 item = [item.get(key) for key in (*keys.LABEL, "entity")]
             yield from (
                 each for each in (item if isinstance(item, list | tuple) else [item]) if type(each) is str
