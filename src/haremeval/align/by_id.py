@@ -29,10 +29,10 @@ def align_pairs(alignment: Alignment, pairs: dict[int, Document], *, only_run_do
         else:
             unchanged.append(gold.documents[index].text)
     # Words are counted in the unchanged documents only if the changed ones leave the matter open.
-    if 2 * lost_words > words and 2 * lost_words > (
-        words := words + sum(len(text.words) for text in unchanged)
-    ):
-        raise alignment.refuse(f"only {1 - lost_words / words:.0%} of its words align", worst[1])
+    if 2 * lost_words > words:
+        words += sum(len(text.words) for text in unchanged)
+        if 2 * lost_words > words:
+            raise alignment.refuse(f"only {1 - lost_words / words:.0%} of its words align", worst[1])
     lacking = [index for index in range(len(gold.documents)) if index not in pairs]
     gold_lost += sum(len(gold.documents[index].text.ink) for index in lacking)
     shares = 1 - run_lost / (run_size or 1), 1 - gold_lost / (gold.ink_starts[-1] or 1)

@@ -66,6 +66,9 @@ class _Locator:
         self.doubtful: list[int] = []
         self._twins = list(map(twins.get, pieces))
         """For each piece, the twins that are still free. Pieces that are the same share one list."""
+        self._reserve_twins()
+
+    def _reserve_twins(self) -> None:
         wanting = Counter(map(id, self._twins))
         for index, places in enumerate(self._twins):
             if places and len(places) == wanting[id(places)] == 1:
@@ -91,10 +94,11 @@ class _Locator:
             following, letters = self._places[index + 1], self._letters[index]
             if following and self._places[index] is None:
                 expected = self._at[following[0]] - len(letters)
-                score, place = self._fit(letters, expected)
                 if self._twins[index]:
                     self._take_twin(index, expected, only_there=True)
-                elif score >= _LIKELY:
+                    continue
+                score, place = self._fit(letters, expected)
+                if score >= _LIKELY:
                     self._claim(index, self._refine(letters, place, score))
 
     def _take_twin(self, index: int, expected: int, *, only_there: bool) -> None:

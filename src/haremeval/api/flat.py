@@ -12,7 +12,7 @@ from haremeval.api.trial import Reference
 from haremeval.formats.tagged import Tagged
 from haremeval.formats.tags import Chunks
 from haremeval.measures.flat import FlatCases
-from haremeval.model.document import Entity, Labels
+from haremeval.model.document import Entity, Labels, ids_repeat
 from haremeval.model.labels import Labeller, parse_labels, tagset_for
 from haremeval.model.notices import Notice
 from haremeval.statistics.results import TokenCounts
@@ -35,10 +35,9 @@ def _entities(side: Tagged, chunks: Chunks) -> Iterator[Entity]:
 
 def flat_reference(gold: Tagged, run: Tagged, plan: Plan) -> Reference | None:
     """None where the short cut does not hold, and the documents must be built."""
-    identifiers = [mark.id for mark in gold.marks if mark.id]
     if (
         not gold.has_tokens_of(run)
-        or len(set(identifiers)) < len(identifiers)
+        or ids_repeat(mark.id for mark in gold.marks)
         or plan.settings.out_of_scenario != "drop"
     ):
         return None

@@ -40,10 +40,10 @@ class ConllTable:
     def __init__(self, text: str, name: str) -> None:
         self.name = name
         sample = sample_lines(text)
-        if separator := spreadsheet_separator(sample):
-            text = without_quoting(text, separator, name)
-        text = without_probabilities(text, sample)
-        sample = sample_lines(text)
+        separator = spreadsheet_separator(sample)
+        plain = without_probabilities(without_quoting(text, separator, name) if separator else text, sample)
+        if plain is not text:
+            text, sample = plain, sample_lines(plain)
         self.layout = find_layout(sample, name)
         self._split(text)
         if self._ragged and "\t" in text:

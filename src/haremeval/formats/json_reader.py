@@ -13,7 +13,7 @@ from haremeval.formats.json_sides import Choice, choose_keys
 from haremeval.formats.mentions import attach_text
 from haremeval.formats.options import ReadOptions
 from haremeval.formats.sides import HOLDS_BOTH
-from haremeval.model.document import Alt, Collection, Document, Omitted
+from haremeval.model.document import Alt, Collection, Document, Omitted, ids_repeat
 from haremeval.model.notices import Notice
 from haremeval.text.positions import Span
 
@@ -34,11 +34,6 @@ def read_json(found: Iterable[Record], name: str, options: ReadOptions) -> "Coll
     if any(reader.has_tags(fields) for fields, _, _ in records):
         return reader.tagged(records)
     return reader.collection(records)
-
-
-def _repeat(identifiers: Iterable[str | None]) -> bool:
-    given = list(filter(None, identifiers))
-    return len(set(given)) < len(given)
 
 
 _Records = list[tuple[dict[str, Any], dict[str, Any], int]]
@@ -78,8 +73,8 @@ class _JsonReader(EntityReader):
         return None
 
     @staticmethod
-    def _metadata(record: dict[str, Any]) -> dict[str, str]:
-        taken = {*keys.record_keys(lower_keys(record)), *keys.OWN}
+    def _metadata(fields: dict[str, Any], record: dict[str, Any]) -> dict[str, str]:
+        taken = {*keys.record_keys(fields), *keys.OWN}
         found = {key: value for key, value in record.items() if str(key).lower() not in taken}
         for key in keys.METADATA:
             found |= record[key] if isinstance(record.get(key), dict) else {}
@@ -95,7 +90,7 @@ class _JsonReader(EntityReader):
                 if len(errors) == MOST_ERRORS:
                     break
         raise_first(errors)
-        if self._loose_ids and _repeat(document.id for document in documents):
+        if self._loose_ids and ids_repeat(document.id for document in documents):
             documents = [document._replace(id=None) for document in documents]
         first = records[0][0]
         tagset = first.get("tagset") if "haremeval" in first else None
@@ -129,7 +124,15 @@ class _JsonReader(EntityReader):
                 "text",
             )
         document = Document(
-            self._identifier(fields), "", entities, (), (), (), self._metadata(record), self.line, False
+            self._identifier(fields),
+            "",
+            entities,
+            (),
+            (),
+            (),
+            self._metadata(fields, record),
+            self.line,
+            False,
         )
         if "haremeval" in fields or "alts" in fields or "omitted" in fields:
             omitted = [
@@ -200,10 +203,10 @@ class _JsonReader(EntityReader):
             words += map(str, tokens)
             identifier = self._identifier(fields)
             if not marks or identifier is None or identifier != marks[-1].id:
-                marks.append(DocumentMark(len(rows), identifier, self.line, self._metadata(record)))
+                marks.append(DocumentMark(len(rows), identifier, self.line, self._metadata(fields, record)))
             rows.append(tags if set(map(type, tags)) <= {str} and all(tags) else list(map(self._tag, tags)))
             lines.append(self.line)
-        if _repeat(mark.id for mark in marks):
+        if ids_repeat(mark.id for mark in marks):
             self._notices.append(
                 Notice("an ID comes back after another, so the sentences pair by text", self.file)
             )

@@ -23,8 +23,10 @@ def attach_text(document: Document, text: str, file: str, notices: list[Notice])
         # The offsets may have been counted before the accents were composed or decomposed.
         forms = (normalize(form, text) for form in ("NFC", "NFD") if all(e.mention for e in entities))
         fitting = next((form for form in forms if not any(_contradictions(document, entities, form))), None)
-        raise_first(errors if fitting is None else [])
-        text = fitting or text
+        if fitting is None:
+            raise_first(errors)
+        else:
+            text = fitting
     for start, end, _, line, _, mention in entities:
         if mention is None and (_cuts_word(text, start) or _cuts_word(text, end)):
             notices.append(Notice(_CUTS_WORD, file, line, excerpt(text[start:end])))
@@ -133,7 +135,8 @@ class _Finder:
 
     def _occurrences(self, wanted: str, start: int) -> Iterator[Span]:
         ink = self._text.ink
-        if not self._is_spelt_so[wanted]:
+        # Looking ahead first spares a scan from the start for each mention of a list in order.
+        if ink.find(wanted, start) < 0 and not self._is_spelt_so[wanted]:
             ink, wanted = self._lower_ink, lower(wanted)
         while (start := ink.find(wanted, start)) >= 0:
             yield start, start + len(wanted)

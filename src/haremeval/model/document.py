@@ -1,6 +1,6 @@
 """The one document model: every format reads into it and writes from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from haremeval.model.notices import Notice
@@ -80,6 +80,11 @@ def _with_readings(entities: Sequence[Entity], alts: Sequence[Alt]) -> list[Enti
     if not alts:
         return list(entities)
     return [*entities, *(entity for alt in alts for reading in alt.readings for entity in reading)]
+
+
+def ids_repeat(identifiers: Iterable[str | None]) -> bool:
+    given = list(filter(None, identifiers))
+    return len(set(given)) < len(given)
 
 
 class Tagging(NamedTuple):

@@ -36,7 +36,6 @@ RELATION_SCENARIOS = {
     "inclusion": ("inclui", "incluido"),
     "location": ("sede_de", "ocorre_em"),
 }
-_OUTCOMES = (CORRECT, MISSING, SPURIOUS)
 
 
 def selected_relations(scenario: str) -> frozenset[str]:
@@ -130,6 +129,13 @@ def _layers(masks: Iterable[int]) -> list[int]:
     return layers
 
 
+def _tally(gold: dict[_Bundle, int], run: dict[_Bundle, int]) -> Iterator[tuple[str, int]]:
+    """How many edges of one source and name have each outcome."""
+    for wanted, given in zip_longest(_layers(gold.values()), _layers(run.values()), fillvalue=0):
+        targets = {CORRECT: wanted & given, MISSING: wanted & ~given, SPURIOUS: given & ~wanted}
+        yield from ((outcome, each.bit_count()) for outcome, each in targets.items() if each)
+
+
 class _Component(NamedTuple):
     sides: tuple[_Side, _Side]
     owners: list[Owner]
@@ -169,20 +175,10 @@ class RelationEvaluation(Evaluation):
         """Counted for each source at once, never pair by pair."""
         for index, component in self._components():
             gold, run = (side.edges(self._selected) for side in component.sides)
-            owners = component.owners
-            for key in gold.keys() | run.keys():
-                layers = (_layers(side.get(key, {}).values()) for side in (gold, run))
-                for wanted, given in zip_longest(*layers, fillvalue=0):
-                    for outcome, targets in zip(
-                        _OUTCOMES, (wanted & given, wanted & ~given, given & ~wanted)
-                    ):
-                        if targets:
-                            yield (
-                                index,
-                                owners[key[0]].span,
-                                self._valuations[outcome, key[1]],
-                                targets.bit_count(),
-                            )
+            for source, name in gold.keys() | run.keys():
+                span = component.owners[source].span
+                for outcome, count in _tally(gold.get((source, name), {}), run.get((source, name), {})):
+                    yield index, span, self._valuations[outcome, name], count
 
     def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
         for index, component in self._components():
