@@ -42,44 +42,28 @@ def run(data, work):
     sources = [plain, runs / "synthetic-alt.xml", runs / "local-grammar.xml"]
     campaign = [inputs.campaign_run(sources[seed % 3], work / f"run{seed}.xml", seed) for seed in range(27)]
     grid = [gold, *campaign, "--scenario", "all", *both, *json, "--jobs", "2"]
-    in_python = (
-        "import haremeval, sys; haremeval.score_all(sys.argv[1], sys.argv[2:], alt=['strict', 'relaxed'])"
-    )
+    in_python = "import haremeval, sys; haremeval.score_all(sys.argv[1], sys.argv[2:], alt=['strict', 'relaxed'])"
     table("Whole process, in floors", "job", "floors", "target", "MB")
 
     def measure(name, command, target=None, rounds=15, most_megabytes=None):
-        unit, cost = processes(
-            floor, command if command[0] == sys.executable else [HAREMEVAL, *command], rounds=rounds
-        )
+        unit, cost = processes(floor, command if command[0] == sys.executable else [HAREMEVAL, *command], rounds=rounds)
         floors = cost.seconds / unit.seconds
         memory = verdict(f"{cost.megabytes:.0f}", cost.megabytes < (most_megabytes or float("inf")))
         row(name, f"{floors:.2f}", verdict(str(target), floors <= target) if target else "", memory)
         return unit.seconds
 
-    unit = measure(
-        "`score`, both ALT modes, JSON", ["score", gold, plain, *both, *json], 2.5, most_megabytes=60
-    )
+    unit = measure("`score`, both ALT modes, JSON", ["score", gold, plain, *both, *json], 2.5, most_megabytes=60)
     measure("the same, a run with ALT", ["score", gold, sources[1], *both, *json], 2.5, most_megabytes=60)
     measure("the same, from Python", [sys.executable, "-c", in_python, gold, plain], 2.5, most_megabytes=60)
     measure("the same, changed text", ["score", gold, sources[2], *both, *json], 3.5, most_megabytes=60)
     measure("the same, as a table", ["score", gold, plain, *both], 3.5, most_megabytes=60)
     measure(
-        "the same, all 16 scenarios",
-        ["score", gold, plain, *both, *json, "--scenario", "all"],
-        4.5,
-        most_megabytes=60,
+        "the same, all 16 scenarios", ["score", gold, plain, *both, *json, "--scenario", "all"], 4.5, most_megabytes=60
     )
     measure("MiniHAREM CRF tags against the XML gold", ["score", mini, crf, "--scenario", "five", *json], 6)
     measure(
         "`--measure tempo`",
-        [
-            "score",
-            data / "harem2/CDSegundoHAREM_TEMPO.xml",
-            runs / "synthetic-tempo.xml",
-            "--measure",
-            "tempo",
-            *json,
-        ],
+        ["score", data / "harem2/CDSegundoHAREM_TEMPO.xml", runs / "synthetic-tempo.xml", "--measure", "tempo", *json],
     )
     measure(
         "`--measure relations`",
@@ -102,18 +86,14 @@ def run(data, work):
     )
 
     pair = [gold, *sources[:2], *json]
-    base, scored, compared = processes(
-        floor, [HAREMEVAL, "score", *pair], [HAREMEVAL, "compare", *pair], rounds=10
-    )
+    base, scored, compared = processes(floor, [HAREMEVAL, "score", *pair], [HAREMEVAL, "compare", *pair], rounds=10)
     added = (compared.seconds - scored.seconds) / base.seconds
     row("what 10,000 resamples add for two runs", f"{added:.2f}", verdict("3", added <= 3), "")
 
     ten_times = work / "crf.tsv"
     ten_times.write_bytes((crf.read_bytes() + b"\n") * 10)
     pairs = (mini, crf), (inputs.repeated(mini, work / "mini.xml", 10), ten_times)
-    once, tenfold = processes(
-        *([HAREMEVAL, "score", *each, "--scenario", "five", *json] for each in pairs), rounds=3
-    )
+    once, tenfold = processes(*([HAREMEVAL, "score", *each, "--scenario", "five", *json] for each in pairs), rounds=3)
     (helping,) = processes([HAREMEVAL, "--help"], rounds=10)
     growth, size = tenfold.seconds / once.seconds, Path(work, "report.html").stat().st_size / 1e6
     target = verdict("target 100", helping.seconds < 0.1)
@@ -121,8 +101,4 @@ def run(data, work):
     print(f"Ten times the CRF input took {growth:.1f} times as long ({verdict('target 12', growth <= 12)}).")
     print(f"The report is {size:.1f} MB ({verdict('target 10', size < 10)}).")
     if shutil.which("chromium"):
-        print(
-            "It shows its decisions in {:.1f} s, and its charts in {:.1f} s.".format(
-                *_opening(work / "report.html")
-            )
-        )
+        print("It shows its decisions in {:.1f} s, and its charts in {:.1f} s.".format(*_opening(work / "report.html")))

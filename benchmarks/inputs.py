@@ -32,12 +32,8 @@ def tag_lists(tokens, sentence_length=20, seed=0):
 
 def conll_file(path, *columns):
     chance = random.Random(0)
-    words = [
-        "".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=chance.randint(1, 9))) for _ in range(5000)
-    ]
-    sentences = (
-        "".join(f"{chance.choice(words)} {' '.join(tags)}\n" for tags in zip(*rows)) for rows in zip(*columns)
-    )
+    words = ["".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=chance.randint(1, 9))) for _ in range(5000)]
+    sentences = ("".join(f"{chance.choice(words)} {' '.join(tags)}\n" for tags in zip(*rows)) for rows in zip(*columns))
     Path(path).write_text("\n".join(sentences))
     return path
 
@@ -54,9 +50,7 @@ def _documents(source):
 def _copy(body, number):
     """Another copy of the documents, with its own document and entity IDs."""
     body = re.sub(
-        r'(ID|COREL)="([^"]*)"',
-        lambda m: f'{m[1]}="{" ".join(f"c{number}{each}" for each in m[2].split())}"',
-        body,
+        r'(ID|COREL)="([^"]*)"', lambda m: f'{m[1]}="{" ".join(f"c{number}{each}" for each in m[2].split())}"', body
     )
     return re.sub(r"(\*\*\w+\*\*)", rf"\g<1>c{number}", body)
 
@@ -66,9 +60,7 @@ def repeated(source, path, times, *, as_one=False):
     body = _documents(source)
     if as_one:
         documents = re.findall(r"<DOC [^>]*>(.*?)</DOC>", body, re.DOTALL)
-        copies = (
-            _copy(each, f"{copy}d{index}") for copy in range(times) for index, each in enumerate(documents)
-        )
+        copies = (_copy(each, f"{copy}d{index}") for copy in range(times) for index, each in enumerate(documents))
         return _write_xml(path, '<DOC DOCID="all">' + "\n".join(copies) + "</DOC>")
     return _write_xml(path, "\n".join(_copy(body, number) for number in range(times)))
 
@@ -98,8 +90,7 @@ def large_alt(path, readings):
     words = [f"palavra{number}" for number in range(100)]
     spans = [(start, end) for start in range(100) for end in range(start + 1, 101)][:readings]
     each = (
-        f'{" ".join(words[:a])} <EM CATEG="LOCAL">{" ".join(words[a:b])}</EM> {" ".join(words[b:])}'
-        for a, b in spans
+        f'{" ".join(words[:a])} <EM CATEG="LOCAL">{" ".join(words[a:b])}</EM> {" ".join(words[b:])}' for a, b in spans
     )
     return _write_xml(path, f'<DOC DOCID="d"><ALT>{"|".join(each)}</ALT></DOC>')
 
@@ -110,9 +101,7 @@ def one_entity(path, mentions):
         f'<EM ID="m{n}" CATEG="LOCAL" COREL="m{n - 1}" TIPOREL="{"ident" if n > 1 else "incluido"}">Ovar</EM>'
         for n in range(1, mentions + 1)
     )
-    return _write_xml(
-        path, f'<DOC DOCID="d"><EM ID="m0" CATEG="LOCAL">Portugal</EM>, {" e ".join(marks)}</DOC>'
-    )
+    return _write_xml(path, f'<DOC DOCID="d"><EM ID="m0" CATEG="LOCAL">Portugal</EM>, {" e ".join(marks)}</DOC>')
 
 
 def campaign_run(source, path, seed):

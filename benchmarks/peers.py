@@ -64,22 +64,15 @@ def run(data, work):
                 target,
             )
             ours, theirs = processes(
-                [HAREMEVAL, "score", path, "--format", "conlleval"],
-                [sys.executable, "-m", "conlleval", path],
-                rounds=5,
+                [HAREMEVAL, "score", path, "--format", "conlleval"], [sys.executable, "-m", "conlleval", path], rounds=5
             )
-            _report(
-                f"conlleval, a file of {tokens:,} tokens, whole process", ours.seconds, theirs.seconds, target
-            )
+            _report(f"conlleval, a file of {tokens:,} tokens, whole process", ours.seconds, theirs.seconds, target)
             files = [inputs.conll_file(work / name, tags) for name, tags in (("gold", gold), ("run", run))]
             options = ["--labels", "BIO", "--repair-method", "conlleval", "--reference"]
-            ours, theirs = processes(
-                [HAREMEVAL, "score", *files], [SEQSCORE, "score", *options, *files], rounds=3
-            )
+            ours, theirs = processes([HAREMEVAL, "score", *files], [SEQSCORE, "score", *options, *files], rounds=3)
             _report(f"seqscore, two files of {tokens:,} tokens, whole process", ours.seconds, theirs.seconds)
     lengths = (
-        partial(haremeval.score, *inputs.tag_lists(200_000, length), measure="semeval")
-        for length in (20, 20_000)
+        partial(haremeval.score, *inputs.tag_lists(200_000, length), measure="semeval") for length in (20, 20_000)
     )
     short, long = calls(*lengths, rounds=5)
     print(f"\nIn sentences 1,000 times longer, `semeval` takes {long / short:.1f} times as long a token.")

@@ -15,10 +15,7 @@ _JOBS = {
         f"score, {name}": ["score", "{gold}", "{run}", "--measure", name]
         for name in ("harem", "exact", "semeval", "tempo", "relations")
     },
-    **{
-        f"score, run as {name}": ["score", "{gold}", f"{{{name}}}"]
-        for name in ("jsonl", "conll", "tokens", "spans")
-    },
+    **{f"score, run as {name}": ["score", "{gold}", f"{{{name}}}"] for name in ("jsonl", "conll", "tokens", "spans")},
     "score, run with no IDs": ["score", "{gold}", "{unmarked}"],
     "score, a quarter of the words changed": ["score", "{gold}", "{changed}"],
     "score, every word marked": ["score", "{gold}", "{marked}"],
@@ -29,10 +26,7 @@ _JOBS = {
     "report, one scenario": ["report", "{gold}", "{run}", "-o", "{out}.html", "--scenario", "total"],
     "validate": ["validate", "{run}", "--gold", "{gold}"],
     "stats": ["stats", "{gold}"],
-    **{
-        f"convert to {name}": ["convert", "{gold}", "{out}", "--to", name]
-        for name in ("xml", "jsonl", "conll")
-    },
+    **{f"convert to {name}": ["convert", "{gold}", "{out}", "--to", name] for name in ("xml", "jsonl", "conll")},
     "Python `load`": "load(gold)",
     "Python `score`": "score(gold, run)",
     "Python `explain`": "explain(gold, run)",
@@ -73,15 +67,8 @@ def run(data, work):
         cells = []
         for cost in processes(*(_command(job, files) for files in sizes[2:]), rounds=2):
             times = cost.seconds / full.seconds
-            cells += (
-                verdict(f"{times:.1f}", times <= 12),
-                verdict(f"{cost.megabytes:.0f}", cost.megabytes < 400),
-            )
+            cells += (verdict(f"{times:.1f}", times <= 12), verdict(f"{cost.megabytes:.0f}", cost.megabytes < 400))
         row(name, f"{tiny.seconds * 1000:.0f}", f"{full.seconds * 1000:.0f}", *cells)
     alts = [inputs.large_alt(work / f"alt{size}.xml", size) for size in (500, 5000)]
-    small, large = processes(
-        *([HAREMEVAL, "score", each, each, "--alt", "strict,relaxed"] for each in alts), rounds=3
-    )
-    print(
-        f"\nAn ALT of 5,000 readings takes {large.seconds / small.seconds:.1f} times as long as one of 500."
-    )
+    small, large = processes(*([HAREMEVAL, "score", each, each, "--alt", "strict,relaxed"] for each in alts), rounds=3)
+    print(f"\nAn ALT of 5,000 readings takes {large.seconds / small.seconds:.1f} times as long as one of 500.")

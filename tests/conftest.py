@@ -37,6 +37,7 @@ def write(tmp_path):
 
     def to_file(name, content, encoding="utf-8"):
         path = Path(tmp_path, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
         return str(path)
 

@@ -86,15 +86,9 @@ _SCHEME_PREFIXES = {
     "IOB1": lambda at, size, after, before: "B" if after and not at else "I",
     "IOE2": lambda at, size, after, before: "E" if at == size - 1 else "I",
     "IOE1": lambda at, size, after, before: "E" if before and at == size - 1 else "I",
-    "IOBES": lambda at, size, after, before: (
-        "S" if size == 1 else "E" if at == size - 1 else "I" if at else "B"
-    ),
-    "BILOU": lambda at, size, after, before: (
-        "U" if size == 1 else "L" if at == size - 1 else "I" if at else "B"
-    ),
-    "BMES": lambda at, size, after, before: (
-        "S" if size == 1 else "E" if at == size - 1 else "M" if at else "B"
-    ),
+    "IOBES": lambda at, size, after, before: "S" if size == 1 else "E" if at == size - 1 else "I" if at else "B",
+    "BILOU": lambda at, size, after, before: "U" if size == 1 else "L" if at == size - 1 else "I" if at else "B",
+    "BMES": lambda at, size, after, before: "S" if size == 1 else "E" if at == size - 1 else "M" if at else "B",
 }
 
 
@@ -127,7 +121,5 @@ def tag_lists(seed, scheme="IOB2", sentences=30):
     for _ in range(sentences):
         length = chance.randint(1, 12)
         gold.append(encode(chunks(chance, length), length, scheme))
-        run.append(
-            list(gold[-1]) if chance.random() < 0.5 else encode(chunks(chance, length), length, scheme)
-        )
+        run.append(list(gold[-1]) if chance.random() < 0.5 else encode(chunks(chance, length), length, scheme))
     return gold, run

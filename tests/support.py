@@ -19,9 +19,7 @@ MINI = "harem1/CDPrimeiroHAREMMiniHAREM.xml"
 DEMO_GOLD, DEMO_RUN = demo.GOLD, demo.RUN
 DEMO_TAGS = str(Path(demo.GOLD).with_name("tagger.conll"))
 
-needs_shared = pytest.mark.skipif(
-    not SHARED.is_dir(), reason="the reference cases and data (../shared) are absent"
-)
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference cases and data (../shared) are absent")
 
 
 def reference_cases(name):
@@ -30,7 +28,7 @@ def reference_cases(name):
     if not path.exists():
         return [absent]
     cases = json.loads(path.read_text("utf-8"))
-    return [pytest.param(case, id=str(case.get("id", number))) for number, case in enumerate(cases)]
+    return [pytest.param(case, id=str(case.get("id", case.get("name", number)))) for number, case in enumerate(cases)]
 
 
 @cache
@@ -49,8 +47,7 @@ def expand(markup):
         labels, *attributes = found[1].split(" ")
         paths = [[*label.split("/"), "", ""] for label in labels.split("|")]
         levels = {
-            key: "|".join(path[depth] for path in paths)
-            for depth, key in enumerate(("CATEG", "TIPO", "SUBTIPO"))
+            key: "|".join(path[depth] for path in paths) for depth, key in enumerate(("CATEG", "TIPO", "SUBTIPO"))
         }
         written = [f'{key}="{value}"' for key, value in levels.items() if value.strip("|")]
         written += ['{}="{}"'.format(*each.replace("~", " ").split("=")) for each in attributes]
@@ -60,9 +57,7 @@ def expand(markup):
 
 
 def xml(*documents, name="file.xml"):
-    body = "".join(
-        f'<DOC DOCID="d{number}">{expand(text)}</DOC>\n' for number, text in enumerate(documents, 1)
-    )
+    body = "".join(f'<DOC DOCID="d{number}">{expand(text)}</DOC>\n' for number, text in enumerate(documents, 1))
     return text_file(f"<colHAREM>\n{body}</colHAREM>\n", name)
 
 
@@ -80,3 +75,11 @@ def figures(result):
 
 def close_to(expected, tolerance=1e-6):
     return {name: pytest.approx(tuple(counts), abs=tolerance) for name, counts in expected.items()}
+
+
+def exact(*sides, **options):
+    return figures(haremeval.score(*sides, measure="exact", **options))["exact"]
+
+
+def lines(*records):
+    return text_file("\n".join(json.dumps(record, ensure_ascii=False) for record in records))

@@ -26,10 +26,7 @@ def check_same(gold, run, **options):
     for name in ("f1_score", "precision_score", "recall_score"):
         for average in AVERAGES:
             expected = getattr(theirs, name)(gold, run, average=average, **options)
-            assert np.array_equal(getattr(ours, name)(gold, run, average=average, **options), expected), (
-                name,
-                average,
-            )
+            assert np.array_equal(getattr(ours, name)(gold, run, average=average, **options), expected), (name, average)
     for extra in ({}, {"digits": 4}, {"output_dict": True}):
         assert ours.classification_report(gold, run, **extra, **options) == theirs.classification_report(
             gold, run, **extra, **options
@@ -43,9 +40,9 @@ def test_seqeval_default_mode(seed, scheme):
     check_same(gold, run)
     assert ours.accuracy_score(gold, run) == theirs.accuracy_score(gold, run)
     assert ours.performance_measure(gold, run) == theirs.performance_measure(gold, run)
-    assert ours.precision_recall_fscore_support(
+    assert ours.precision_recall_fscore_support(gold, run, average="macro", beta=2) == precision_recall_fscore_support(
         gold, run, average="macro", beta=2
-    ) == precision_recall_fscore_support(gold, run, average="macro", beta=2)
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -87,9 +84,7 @@ def test_where_seqeval_is_wrong():
     assert ours.recall_score([["B-A"], ["B-A"]], [["B-A"], ["O"]], sample_weight=[3, 1]) == 0.75
     assert ours.f1_score([["B-A", "O"]], [["I-A", "O"]], mode="strict") == 0
     assert (
-        json.loads(json.dumps(ours.classification_report([["O"]], [["O"]], output_dict=True)))["macro avg"][
-            "f1-score"
-        ]
+        json.loads(json.dumps(ours.classification_report([["O"]], [["O"]], output_dict=True)))["macro avg"]["f1-score"]
         == 0
     )
     assert ours.f1_score(np.array([["B-A", "O"]]), (("B-A", "O"),)) == 1
@@ -109,9 +104,7 @@ def test_more_tags_than_a_byte_holds():
 @pytest.mark.parametrize("scheme", ["IOB1", "IOB2", "IOE1", "IOE2", "IOBES"])
 def test_conlleval_text(seed, scheme, cli, write):
     lines = [
-        line
-        for pair in zip(*generate.tag_lists(seed, scheme))
-        for line in [*(f"w {a} {b}" for a, b in zip(*pair)), ""]
+        line for pair in zip(*generate.tag_lists(seed, scheme)) for line in [*(f"w {a} {b}" for a, b in zip(*pair)), ""]
     ]
     printed = cli("score", write("both.txt", "\n".join(lines)), "--format", "conlleval")
     assert printed.out == conlleval.report(conlleval.evaluate(lines))
@@ -124,11 +117,7 @@ def test_nervaluate(seed, scheme):
     chance, sentences = random.Random(seed), []
     while len(sentences) < 40:
         pair = generate.chunks(chance, 8), generate.chunks(chance, 8)
-        if all(
-            sum(a < d and c < b for c, d, _ in other) < 2
-            for one, other in (pair, pair[::-1])
-            for a, b, _ in one
-        ):
+        if all(sum(a < d and c < b for c, d, _ in other) < 2 for one, other in (pair, pair[::-1]) for a, b, _ in one):
             sentences.append(pair)
     gold, run = ([generate.encode(pair[side], 8, scheme) for pair in sentences] for side in (0, 1))
     plain = ([generate.encode(pair[side], 8, "IOB2") for pair in sentences] for side in (0, 1))
@@ -137,7 +126,5 @@ def test_nervaluate(seed, scheme):
     for name, score in result.scores.items():
         wanted = expected["ent_type" if name == "type" else name]
         assert score.details["outcomes"] == {key: getattr(wanted, key) for key in score.details["outcomes"]}
-        assert (score.precision, score.recall, score.f1) == pytest.approx(
-            (wanted.precision, wanted.recall, wanted.f1)
-        )
+        assert (score.precision, score.recall, score.f1) == pytest.approx((wanted.precision, wanted.recall, wanted.f1))
     assert figures(result)["strict"] == figures(haremeval.score(gold, run))["exact"]

@@ -57,7 +57,8 @@ def test_json_is_one_result_for_each_run_scenario_and_mode(cli):
         results[0]["scores"]["classification"]["f1"]
         == haremeval.score(DEMO_GOLD, DEMO_RUN, scenario="five", alt="relaxed").f1
     )
-    assert ran.err == "".join(f"warning: {warning}\n" for warning in ran.json["warnings"]) != ""
+    assert (ran.err, ran.json["warnings"]) == ("", [])
+    assert ran.json["layouts"][-1] == f"{DEMO_TAGS}: tokens in column 1, tags in column 2"
 
 
 @pytest.mark.parametrize("command", ["score", "compare"])
@@ -109,10 +110,7 @@ def test_errors(cli, arguments, status, message):
 
 
 def test_an_option_that_the_measure_ignores_is_pointed_out(cli):
-    assert (
-        "--level: the harem measure does not use it"
-        in cli("score", DEMO_GOLD, DEMO_RUN, "--level", "type").err
-    )
+    assert "--level: the harem measure does not use it" in cli("score", DEMO_GOLD, DEMO_RUN, "--level", "type").err
 
 
 def test_explain_names_each_outcome(cli):
@@ -137,15 +135,7 @@ def test_explain_names_each_outcome(cli):
 
 def test_explain_view_and_filters(cli):
     out = cli(
-        "explain",
-        DEMO_GOLD,
-        DEMO_RUN,
-        "--document",
-        "museu",
-        "--outcome",
-        "wrong label",
-        "--label",
-        "local/fisico",
+        "explain", DEMO_GOLD, DEMO_RUN, "--document", "museu", "--outcome", "wrong label", "--label", "local/fisico"
     ).out
     assert "e vistas da [Ria de Aveiro]. À entrada" in out
     assert f"gold  LOCAL/FISICO/AGUAMASSA  {DEMO_GOLD}:6" in out
@@ -204,18 +194,14 @@ def test_stats(cli):
     [
         ([], "B-ORGANIZACAO I-ORGANIZACAO I-ORGANIZACAO O B-LOCAL"),
         (["--alt-policy", "most", "--vague-policy", "last"], "B-ORGANIZACAO O B-LOCAL O B-PESSOA"),
-        (
-            ["--scenario", "LOCAL(*)", "--level", "type", "--to-scheme", "BILOU"],
-            "O O U-LOCAL/HUMANO O U-LOCAL",
-        ),
+        (["--scenario", "LOCAL(*)", "--level", "type", "--to-scheme", "BILOU"], "O O U-LOCAL/HUMANO O U-LOCAL"),
         (["--vague-policy", "drop"], "B-ORGANIZACAO I-ORGANIZACAO I-ORGANIZACAO O O"),
         (["--bare"], "O O O O O"),
     ],
 )
 def test_flattening_policies(cli, write, options, expected):
     gold = xml(
-        "<ALT>[ORGANIZACAO:Museu de Ovar] | [ORGANIZACAO:Museu] de "
-        "[LOCAL/HUMANO:Ovar]</ALT>, [LOCAL|PESSOA:Angola]"
+        "<ALT>[ORGANIZACAO:Museu de Ovar] | [ORGANIZACAO:Museu] de [LOCAL/HUMANO:Ovar]</ALT>, [LOCAL|PESSOA:Angola]"
     )
     ran = cli("convert", write("gold.xml", gold.data), "-", "--to", "conll", *options)
     heading, *lines = ran.out.strip().split("\n")
@@ -225,8 +211,7 @@ def test_flattening_policies(cli, write, options, expected):
 
 def test_sentences(cli, write):
     gold = xml(
-        "<P>O Sr. J. Lobo pagou 1.200,50 euros. «Chega!» Foi a [LOCAL:Porto. "
-        "Sul] e voltou... e saiu</P><P>Fim</P>"
+        "<P>O Sr. J. Lobo pagou 1.200,50 euros. «Chega!» Foi a [LOCAL:Porto. Sul] e voltou... e saiu</P><P>Fim</P>"
     )
     assert cli("convert", write("gold.xml", gold.data), "-", "--to", "text").out.splitlines()[1:-1] == [
         "O Sr. J. Lobo pagou 1.200,50 euros.",
@@ -243,9 +228,7 @@ def test_sentences(cli, write):
 
 def test_what_xml_cannot_hold_is_refused_and_the_old_output_stays(cli, write):
     output = write("out.xml", "old")
-    ran = cli(
-        "convert", write("in.json", '{"text": "a b c", "entities": [[0, 3, "X"], [2, 5, "Y"]]}'), output
-    )
+    ran = cli("convert", write("in.json", '{"text": "a b c", "entities": [[0, 3, "X"], [2, 5, "Y"]]}'), output)
     assert (ran.status, Path(output).read_text()) == (1, "old")
     assert "spans that cross" in ran.err
 
@@ -275,26 +258,20 @@ def test_a_failed_write_leaves_nothing_behind(tmp_path, monkeypatch, failure):
 
 def test_users_text_stays_text(cli, write):
     label = "=1+1\x1b[31m<b>_x_&{\\y}"
-    both = write(
-        "[red]=a.json", json.dumps({"doc_id": "@d\x07", "text": "-Faro\u202e", "entities": [[0, 5, label]]})
-    )
+    both = write("[red]=a.json", json.dumps({"doc_id": "@d\x07", "text": "-Faro\u202e", "entities": [[0, 5, label]]}))
     printed = {
         format: cli("score", both, both, "--format", format, "--breakdown").out
         for format in ("table", "csv", "markdown", "latex")
     }
     printed |= {
-        f"explain {format}": cli("explain", both, both, "--format", format).out
-        for format in ("table", "csv", "json")
+        f"explain {format}": cli("explain", both, both, "--format", format).out for format in ("table", "csv", "json")
     }
     printed["stats"] = cli("stats", both).out
     assert not any(character in text for text in printed.values() for character in "\x1b\x07\u202e")
     assert "[red]=a.json" in printed["table"]
     for format in ("csv", "explain csv"):
         assert not [
-            cell
-            for row in csv.reader(io.StringIO(printed[format]))
-            for cell in row
-            if cell.startswith(("=", "@", "-"))
+            cell for row in csv.reader(io.StringIO(printed[format])) for cell in row if cell.startswith(("=", "@", "-"))
         ]
     assert r"\<b\>\_x\_\&" in printed["markdown"]
     assert r"\textless{}b\textgreater{}\_x\_\&\{\textbackslash{}y\}" in printed["latex"]
@@ -316,9 +293,7 @@ def test_a_closed_pipe_and_ctrl_c_are_quiet(tmp_path):
     assert (ran.returncode, ran.stderr) == (141, b"")
     os.mkfifo(tmp_path / "slow")
     hearing = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    waiting = subprocess.Popen(
-        [*PROGRAM, "stats", tmp_path / "slow"], stderr=subprocess.PIPE, preexec_fn=hearing
-    )
+    waiting = subprocess.Popen([*PROGRAM, "stats", tmp_path / "slow"], stderr=subprocess.PIPE, preexec_fn=hearing)
     # Opening the pipe returns only once the command has begun to read it.
     with open(tmp_path / "slow", "wb"):
         waiting.send_signal(signal.SIGINT)

@@ -64,9 +64,7 @@ def test_ranking_intervals_and_significance(sides):
 
 def test_the_seed_and_nothing_else_moves_an_interval(sides):
     def interval(gold, seed):
-        return (
-            haremeval.compare(gold, [sides[1]], resamples=200, seed=seed)[0].scores["classification"].interval
-        )
+        return haremeval.compare(gold, [sides[1]], resamples=200, seed=seed)[0].scores["classification"].interval
 
     first, *lines, last = sides[0].data.splitlines(keepends=True)
     reordered = sides[0]._replace(data=b"".join([first, *lines[::-1], last]))
@@ -97,13 +95,11 @@ def test_slices_by_metadata(write):
     )
     meta = write(
         "meta.xml",
-        '<m><DOC DOCID="d1"><VARIANTE>pt_PT</VARIANTE></DOC><DOC '
-        'DOCID="d2"><VARIANTE>pt_BR</VARIANTE></DOC></m>',
+        '<m><DOC DOCID="d1"><VARIANTE>pt_PT</VARIANTE></DOC><DOC DOCID="d2"><VARIANTE>pt_BR</VARIANTE></DOC></m>',
     )
     slices = haremeval.score(gold, run, by="variante,length", metadata=meta).slices
     found = {
-        key: {name: triple(each["identification"]) for name, each in parts.items()}
-        for key, parts in slices.items()
+        key: {name: triple(each["identification"]) for name, each in parts.items()} for key, parts in slices.items()
     }
     assert found == {
         "variety": {"(unknown)": (1, 0, 0), "pt_BR": (1, 0, 0), "pt_PT": (1, 1, 1)},
@@ -115,9 +111,10 @@ def test_slices_by_metadata(write):
 
 def test_slices_by_a_json_field():
     both = text_file('{"text": "Faro", "entities": [[0, 4, "L"]], "year": 2020, "meta": {"source": "web"}}')
-    assert {
-        key: list(parts) for key, parts in haremeval.score(both, both, by="year,source").slices.items()
-    } == {"year": ["2020"], "source": ["web"]}
+    assert {key: list(parts) for key, parts in haremeval.score(both, both, by="year,source").slices.items()} == {
+        "year": ["2020"],
+        "source": ["web"],
+    }
 
 
 @pytest.fixture
@@ -157,15 +154,7 @@ def test_a_bad_campaign_names_its_line(cli, campaign, old, new, message):
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_broken_run_loses_no_other(cli, write, jobs):
     ran = cli(
-        "score",
-        DEMO_GOLD,
-        write("cut.xml", "<DOC>\n<EM>"),
-        DEMO_RUN,
-        "absent.xml",
-        "--format",
-        "json",
-        "--jobs",
-        jobs,
+        "score", DEMO_GOLD, write("cut.xml", "<DOC>\n<EM>"), DEMO_RUN, "absent.xml", "--format", "json", "--jobs", jobs
     )
     assert ran.status == 1
     assert [each["run"] for each in ran.json["results"]] == [DEMO_RUN]
@@ -179,12 +168,7 @@ def test_any_executor_gives_the_same_figures():
 
     def figures(**workers):
         return haremeval.compare(
-            DEMO_GOLD,
-            [DEMO_RUN, DEMO_TAGS, DEMO_GOLD],
-            scenario="all",
-            alt="strict,relaxed",
-            resamples=200,
-            **workers,
+            DEMO_GOLD, [DEMO_RUN, DEMO_TAGS, DEMO_GOLD], scenario="all", alt="strict,relaxed", resamples=200, **workers
         ).to_json()
 
     steps = []

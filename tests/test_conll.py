@@ -12,8 +12,7 @@ TAGS = "B-PER I-PER I-PER O O B-LOC O ¶ O O O O B-LOC O"
 def lines(pattern, tags=TAGS):
     rows = enumerate(zip(WORDS.split(), tags.split()), 1)
     return "".join(
-        "\n" if word == "¶" else pattern.format(n=number, w=word, t=tag) + "\n"
-        for number, (word, tag) in rows
+        "\n" if word == "¶" else pattern.format(n=number, w=word, t=tag) + "\n" for number, (word, tag) in rows
     )
 
 
@@ -38,6 +37,9 @@ PLAIN = lines("{w} {t}")
         "# doc_id = d1\n# text = Eça de Queirós\n" + PLAIN.replace("\n\n", "\n\n# doc_id = d1\n"),
         lines("{w}\t{t}").replace("Eça\tB-PER\nde\tI-PER", "Eça de\tB-PER"),
         f"```conll\n{PLAIN}```\n",
+        PLAIN.replace(" O\n", " 0\n"),
+        lines("{w} NN {t}").replace("viveu NN", "viveu"),
+        PLAIN.replace("Eça B-PER\nde I-PER", "Eça de B-PER"),
         PLAIN.lower(),
         PLAIN.replace("-", "_"),
         lines("{w} {t}", "I-PER I-PER I-PER O O I-LOC O ¶ O O O O I-LOC O"),
@@ -47,15 +49,11 @@ PLAIN = lines("{w} {t}")
         lines("{w} {t}", "PER-B PER-I PER-I O O LOC-B O ¶ O O O O LOC-B O"),
         lines("{w} {t}", "PESSOA PESSOA PESSOA O O LOCAL O ¶ O O O O LOCAL O"),
     ],
-    ids=range(23),
+    ids=range(26),
 )
 def test_conll_as_people_save_it(content):
     result = haremeval.score(GOLD, text_file(content), measure="exact")
-    assert (figures(result), result.repaired, result.coverage.gold_aligned) == (
-        {"exact": (3, 3, 3)},
-        {"run": 0},
-        1,
-    )
+    assert (figures(result), result.repaired, result.coverage.gold_aligned) == ({"exact": (3, 3, 3)}, {"run": 0}, 1)
 
 
 def test_numbers_for_tags_need_their_names():
@@ -69,14 +67,11 @@ def test_numbers_for_tags_need_their_names():
     ("content", "message"),
     [
         (PLAIN.replace("viveu O", "viveu"), r"file:4: this line has 1 columns where the others have 2"),
-        (PLAIN.replace("viveu O", "viveu VERB O"), r"file:4: this line has 3 columns"),
-        (PLAIN.replace("viveu O", "viveu 0"), r"file:4: a tag has no prefix"),
+        (PLAIN.replace("viveu O", "viveu O O"), r"file:4: this line has 3 columns"),
+        (PLAIN.replace("viveu O", "viveu X"), r"file:4: a tag has no prefix"),
         ("só\npalavras\n", r"file:1: no tags found"),
         ("Isto é prosa.\nNão tem etiquetas.\n", r"file:1: no tags found"),
-        (
-            "Isto é só prosa.\nE o resto também o é.\nVê o fim.\nSó o diz o autor dela, o tal.\n",
-            r"file:1: no tags",
-        ),
+        ("Isto é só prosa.\nE o resto também o é.\nVê o fim.\nSó o diz o autor dela, o tal.\n", r"file:1: no tags"),
     ],
 )
 def test_bad_conll_names_its_line(content, message):
@@ -97,7 +92,7 @@ def test_such_a_file_gives_its_gold_column_as_a_gold_and_says_so():
     both = text_file("Eça B-PER B-PER\nviu O B-LOC\nParis B-LOC O\n")
     result = haremeval.score(both, text_file("Eça B-PER\nviu O\nParis B-LOC\n", "run"))
     assert result.f1 == 1
-    assert "column 2 is read" in result.warnings[0]
+    assert result.layouts[0] == "file: tokens in column 1, tags in column 2"
 
 
 @pytest.mark.parametrize(("repair", "system"), [("conlleval", 2), ("discard", 1)])
@@ -108,7 +103,7 @@ def test_the_repair_policy_is_counted_and_signed(repair, system):
 
 
 def test_the_error_policy_names_the_line():
-    with pytest.raises(InputError, match=r"file:3: .*not valid IOB2: I-X"):
+    with pytest.raises(InputError, match=r"file:3: .*not valid IOB2: 'I-X'"):
         haremeval.score(text_file("a B-X B-X\nb O O\nc B-X I-X\n"), repair="error")
 
 

@@ -14,8 +14,11 @@ from pathlib import Path
 import pytest
 from support import DATA, ROOT, needs_shared
 
+from haremeval.formats.registry import every_dialect
+
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FORMAT_ROW = r"\| `([\w-]+)` \| `haremeval (score [^`]*)` \|"
 
 
 def read(page):
@@ -65,9 +68,23 @@ def test_examples(page, cli, tmp_path, monkeypatch):
             run_doctest(block, names)
 
 
+def test_the_table_of_formats_is_the_registrys(cli):
+    assert cli("formats", "--markdown").out in read(ROOT / "docs/formats.md")
+
+
+@pytest.mark.parametrize(("name", "command"), re.findall(FORMAT_ROW, read(ROOT / "docs/formats.md")))
+def test_each_row_of_it_scores_its_sample(name, command, cli, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("gold.conll", "# doc_id = d1\nAna B-PER\nSousa I-PER\nvive O\nem O\nÉvora B-LOC\n. B-LOC\n")
+    sample = every_dialect()[name][1].sample
+    for file, text in sample.items():
+        write(file if len(sample) == 1 else f"folder/{file}", text)
+    assert "1.0000  0.6667  0.8000" in cli(*command.split()).out
+
+
 def test_links_lead_somewhere():
     for page in PAGES:
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", re.sub("`[^`\n]+`", "", read(page))):
             target = page.parent / path if path else page
             assert target.is_file(), f"{page.name}: {path}"
             headings = re.findall(r"^#+ (.*)", read(target), re.MULTILINE) if anchor else [""]

@@ -38,9 +38,7 @@ def test_alt_and_nesting():
 
 
 def test_two_gold_entities_on_one_span_are_two():
-    gold, run = (
-        from_spans([spans], end="exclusive") for spans in ([(0, 1, "A"), (0, 1, "B")], [(0, 1, "A")])
-    )
+    gold, run = (from_spans([spans], end="exclusive") for spans in ([(0, 1, "A"), (0, 1, "B")], [(0, 1, "A")]))
     assert figures(haremeval.score(gold, run))["exact"] == (2, 1, 1)
 
 
@@ -83,9 +81,7 @@ def rates(counts):
 def as_input(value, options, order):
     if isinstance(value, dict):
         text = "".join(word + " " * space for word, space in zip(value["words"], value["spaces"]))
-        at = np.cumsum(
-            [0, *(len(word) + space for word, space in zip(value["words"], value["spaces"]))]
-        ).tolist()
+        at = np.cumsum([0, *(len(word) + space for word, space in zip(value["words"], value["spaces"]))]).tolist()
         ents = [
             SimpleNamespace(start_char=at[a], end_char=at[b - 1] + len(value["words"][b - 1]), label_=label)
             for a, b, label in value["ents"]
@@ -115,9 +111,7 @@ def test_cases_that_other_scorers_get_wrong(case, order):
         check_behaviour(case, gold, run, options)
         return
     if "sample_weight" in given:
-        report = json.loads(json.dumps(ours.classification_report(gold, run, output_dict=True, **given)))[
-            "micro avg"
-        ]
+        report = json.loads(json.dumps(ours.classification_report(gold, run, output_dict=True, **given)))["micro avg"]
         assert [report["precision"], report["recall"], report["f1-score"]] == pytest.approx(
             [right[key] for key in "PRF"], abs=1e-4
         )
@@ -191,8 +185,7 @@ def test_semeval_pairing_order(gold, run, score, correct):
 
 
 @pytest.mark.parametrize(
-    "tags",
-    [["B-PER O B-LOC", "O"], ["['B-PER', 'O']"], type("Frame", (list,), {"columns": ["tag"]})(["tag"])],
+    "tags", [["B-PER O B-LOC", "O"], ["['B-PER', 'O']"], type("Frame", (list,), {"columns": ["tag"]})(["tag"])]
 )
 def test_what_only_looks_like_a_list_of_tags(tags):
     for function in (ours.f1_score, haremeval.score):

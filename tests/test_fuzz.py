@@ -66,9 +66,7 @@ def damaged(text, chance):
         at, size = chance.randrange(len(text) + 1), chance.choice([0, 0, 1, 3, 30, 300])
         elsewhere = chance.randrange(len(text) + 1)
         text = (
-            text[:at]
-            + chance.choice([chance.choice(BITS), "", text[elsewhere : elsewhere + 40]])
-            + text[at + size :]
+            text[:at] + chance.choice([chance.choice(BITS), "", text[elsewhere : elsewhere + 40]]) + text[at + size :]
         )
     return text
 
@@ -115,8 +113,7 @@ def use_every_way(source, gold, folder):
 def test_damaged_files(path, tmp_path):
     chance, text, gold = random.Random(0), Path(path).read_text("utf-8"), haremeval.load(DEMO_GOLD)
     survives(
-        lambda each: use_every_way(text_file(each), gold, tmp_path),
-        (damaged(text, chance) for _ in range(ROUNDS // 3)),
+        lambda each: use_every_way(text_file(each), gold, tmp_path), (damaged(text, chance) for _ in range(ROUNDS // 3))
     )
 
 
@@ -128,16 +125,10 @@ def test_damaged_sgml(tmp_path):
 
 def test_damaged_short_conll():
     chance = random.Random(0)
-    texts = [
-        "# doc_id = a\nEça B-PER I-PER\nviu O O\n\nParis\tS-LOC\tO\n",
-        "token,gold,pred\nEça,PER,O\nviu,O,O\n",
-    ]
+    texts = ["# doc_id = a\nEça B-PER I-PER\nviu O O\n\nParis\tS-LOC\tO\n", "token,gold,pred\nEça,PER,O\nviu,O,O\n"]
     inputs = (text_file(damaged(chance.choice(texts), chance)) for _ in range(4 * ROUNDS))
     survives(
-        lambda each: (
-            haremeval.compare(each, [None], resamples=100, measure="semeval"),
-            haremeval.explain(each),
-        ),
+        lambda each: (haremeval.compare(each, [None], resamples=100, measure="semeval"), haremeval.explain(each)),
         inputs,
     )
 
@@ -162,13 +153,10 @@ def test_tagsets_and_campaigns(write):
         damaged("C:LOCAL\nT:HUMANO\nS:PAIS\nC:PESSOA\nC:TEMPO\nX:ABSOLUTO\nR:a;b\nR:ident;c\n", chance)
         for _ in range(ROUNDS)
     )
-    survives(
-        lambda each: haremeval.score(gold, gold, tagset=write("conf", each), measure="relations"), inputs
-    )
+    survives(lambda each: haremeval.score(gold, gold, tagset=write("conf", each), measure="relations"), inputs)
     text = Path(DEMO_GOLD).with_name("campaign.toml").read_text()
     survives(
-        lambda each: haremeval.load_campaign(write("c.toml", each)),
-        (damaged(text, chance) for _ in range(ROUNDS)),
+        lambda each: haremeval.load_campaign(write("c.toml", each)), (damaged(text, chance) for _ in range(ROUNDS))
     )
 
 
@@ -184,14 +172,7 @@ def test_tempo_values_and_relation_lists(measure, attributes):
 
     def side():
         values = {key: damaged(value, chance) for key, value in attributes.items()}
-        marks = [
-            {
-                "start": 0,
-                "end": 5,
-                "label": "TEMPO/TEMPO_CALEND/DATA|LOCAL",
-                "attributes": {"ID": "a", **values},
-            }
-        ]
+        marks = [{"start": 0, "end": 5, "label": "TEMPO/TEMPO_CALEND/DATA|LOCAL", "attributes": {"ID": "a", **values}}]
         return [
             {
                 "doc_id": "d1",
@@ -201,8 +182,6 @@ def test_tempo_values_and_relation_lists(measure, attributes):
         ]
 
     for _ in range(ROUNDS):
-        result = haremeval.explain(
-            side(), side(), measure=measure, rules=chance.choice(["harem2", "lampada"])
-        ).result
+        result = haremeval.explain(side(), side(), measure=measure, rules=chance.choice(["harem2", "lampada"])).result
         assert 0 <= result.f1 <= 1
     assert haremeval.validate(side(), gold=xml("ontem hoje")).errors == []

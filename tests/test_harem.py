@@ -32,9 +32,7 @@ def test_weights():
 
 @pytest.mark.parametrize(("alt", "expected"), [("strict", (1.5, 1, 1)), ("relaxed", (2, 2, 2))])
 def test_alt_modes(alt, expected):
-    assert (
-        score(MUSEUM, "O [ORGANIZACAO:Museu] de [LOCAL:Ovar] abriu.", alt=alt)["identification"] == expected
-    )
+    assert score(MUSEUM, "O [ORGANIZACAO:Museu] de [LOCAL:Ovar] abriu.", alt=alt)["identification"] == expected
 
 
 def test_relaxed_takes_an_empty_reading_when_nothing_matches():
@@ -56,14 +54,8 @@ def test_a_bare_run_entity_stays_if_the_scenarios_meet(participation, system):
 
 
 def test_omitted_text_counts_neither_way_but_a_run_cannot_omit():
-    assert score("<OMITIDO>[OBRA:Blue Moon]</OMITIDO> tocou", "[LOCAL:Blue] Moon tocou")[
-        "identification"
-    ] == (0, 0, 0)
-    assert score("Blue Moon tocou", "<OMITIDO>[LOCAL:Blue]</OMITIDO> Moon tocou")["identification"] == (
-        0,
-        1,
-        0,
-    )
+    assert score("<OMITIDO>[OBRA:Blue Moon]</OMITIDO> tocou", "[LOCAL:Blue] Moon tocou")["identification"] == (0, 0, 0)
+    assert score("Blue Moon tocou", "<OMITIDO>[LOCAL:Blue]</OMITIDO> Moon tocou")["identification"] == (0, 1, 0)
 
 
 def test_a_wrong_category_is_not_credited_to_either_category():
@@ -155,25 +147,14 @@ def test_every_setting_is_in_the_signature(option):
     ],
 )
 def test_the_golds_hash_follows_its_annotations(other):
-    assert (
-        haremeval.score(xml(other), xml(MUSEUM)).signature
-        != haremeval.score(xml(MUSEUM), xml(MUSEUM)).signature
-    )
+    assert haremeval.score(xml(other), xml(MUSEUM)).signature != haremeval.score(xml(MUSEUM), xml(MUSEUM)).signature
 
 
 def test_a_gold_loaded_once_serves_many_runs_and_settings():
     gold = haremeval.load(xml(MUSEUM))
-    for options in (
-        {},
-        {"rules": "lampada", "alt": "relaxed"},
-        {"measure": "exact"},
-        {"map": "LOCAL=PESSOA"},
-        {},
-    ):
+    for options in ({}, {"rules": "lampada", "alt": "relaxed"}, {"measure": "exact"}, {"map": "LOCAL=PESSOA"}, {}):
         for run in (MUSEUM, "O Museu de [PESSOA:Ovar] abriu."):
-            assert haremeval.score(gold, xml(run), **options) == haremeval.score(
-                xml(MUSEUM), xml(run), **options
-            )
+            assert haremeval.score(gold, xml(run), **options) == haremeval.score(xml(MUSEUM), xml(run), **options)
 
 
 def test_relaxed_ties_go_to_more_gold_entities():

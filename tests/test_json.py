@@ -55,10 +55,7 @@ SHAPES = {
     "mentions": {"doc_id": "d1", "entities": named("text", "type", rows=MENTIONS)},
     "mentions as entity": {"text": TEXT, "entities": named("entity", "category", rows=MENTIONS)},
     "mentions as pairs": {"doc_id": "d1", "mentions": MENTIONS},
-    "mentions by label": {
-        "doc_id": "d1",
-        "entities": {"LOC": ["Paris", "Paris"], "PER": ["Eça  de Queirós"]},
-    },
+    "mentions by label": {"doc_id": "d1", "entities": {"LOC": ["Paris", "Paris"], "PER": ["Eça  de Queirós"]}},
 }
 
 
@@ -72,16 +69,13 @@ def test_json_as_tools_write_it(shape, indent):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_any_of_them_can_be_the_gold(shape):
     gold, run = (
-        text_file(json.dumps(each))
-        for each in (SHAPES[shape], {"doc_id": "d1", "text": TEXT, "entities": SPANS})
+        text_file(json.dumps(each)) for each in (SHAPES[shape], {"doc_id": "d1", "text": TEXT, "entities": SPANS})
     )
     assert figures(haremeval.score(gold, run)) == {"exact": (3, 3, 3)}
 
 
 def test_offsets_that_were_counted_before_the_accents_were_decomposed():
-    entities = [
-        {"start": start, "end": end, "label": label, "text": TEXT[start:end]} for start, end, label in SPANS
-    ]
+    entities = [{"start": start, "end": end, "label": label, "text": TEXT[start:end]} for start, end, label in SPANS]
     record = json.dumps({"doc_id": "d1", "text": TEXT, "entities": entities}, ensure_ascii=False)
     assert haremeval.score(GOLD, text_file(normalize("NFD", record))).f1 == 1
 
@@ -91,12 +85,10 @@ def test_a_language_models_code_fence():
 
 
 def test_a_mention_that_is_not_there_is_spurious():
-    run = text_file(
-        json.dumps({"doc_id": "d1", "entities": [*MENTIONS, ("Paris", "LOC"), ("Londres", "LOC")]})
-    )
+    run = text_file(json.dumps({"doc_id": "d1", "entities": [*MENTIONS, ("Paris", "LOC"), ("Londres", "LOC")]}))
     result = haremeval.score(GOLD, run)
     assert figures(result)["identification"] == (3, 5, 3)
-    assert any("not in the text (2 times)" in warning for warning in result.warnings)
+    assert any("so it is spurious (2 times)" in note for note in result.notes)
 
 
 def test_a_mention_is_found_as_a_whole_word_first():
@@ -115,10 +107,10 @@ def test_a_mention_is_found_as_a_whole_word_first():
             {"text": "Em Faro", "entities": [{"start": 0, "end": 4, "text": "Faro", "label": "LOC"}]},
             "contradicts its offsets",
         ),
-        ({"text": "Faro", "entities": [{"start": 0, "end": 4, "kind": "LOC"}]}, "has no 'label'"),
-        ({"text": "Faro", "found": [[0, 4, "LOC"]]}, "found 'found'"),
+        ({"text": "Faro", "entities": [{"start": 0, "end": 4, "kind": "LOC", "by": "me"}]}, "has no 'label'"),
+        ({"text": "Faro", "found": [[0, 4, "LOC"]]}, "has 'found' where the others have 'entities'"),
         ({"text": "Faro", "entities": "LOC"}, "expected a list"),
-        ({"tokens": ["Faro"], "spans": [[0, 1, "LOC"]]}, "ambiguous"),
+        ({"tokens": ["Em", "Faro", "."], "entities": [[1, 19, "LOC"]]}, "lie outside"),
         ({"haremeval": 2, "text": "Faro"}, "format version"),
     ],
 )
@@ -133,10 +125,7 @@ def test_a_bad_record_names_its_line(record, message):
         ('{"text": "a"}\n{"text": "b"\n{"text": "c"}\n', "file:2: malformed JSON"),
         ('[\n{"text": "a"},\n{"text": "b", "entities": [[0, 5, "X"]]}\n]', "file:3: the offsets"),
         ('[\n{"text": "a"},\n', "file:3: malformed JSON"),
-        (
-            '{"tokens": ["a"], "tags": ["O"]}\n{"tokens": ["a"], "tags": ["O", "O"]}',
-            "file:2: 1 tokens have 2 tags",
-        ),
+        ('{"tokens": ["a"], "tags": ["O"]}\n{"tokens": ["a"], "tags": ["O", "O"]}', "file:2: 1 tokens have 2 tags"),
         ('{"tokens": ["a"], "ner_tags": [3]}', "file:1: .*--tag-names"),
         ("[" * 100_000, "nested too deep"),
     ],
@@ -162,9 +151,7 @@ def test_row_numbers_pair_only_where_the_text_agrees():
 
 
 def test_one_file_with_gold_and_predictions():
-    both = text_file(
-        json.dumps({"tokens": ["a", "b"], "ner_tags": ["B-X", "B-X"], "predictions": ["B-X", "O"]})
-    )
+    both = text_file(json.dumps({"tokens": ["a", "b"], "ner_tags": ["B-X", "B-X"], "predictions": ["B-X", "O"]}))
     assert figures(haremeval.score(both)) == {"exact": (2, 1, 1)}
 
 
@@ -183,20 +170,16 @@ def test_format_version_1_opens_whole():
     (document,) = collection.documents
     assert (collection.tagset, document.id, document.metadata) == ("harem2", "d1", {"genre": "notícia"})
     assert [(document.wording(e), e.labels, dict(e.attributes)) for e in document.all_entities()] == [
-        (
-            "Angola",
-            (("LOCAL", "HUMANO", "PAIS"), ("ORGANIZACAO",)),
-            {"ID": "1", "COREL": "2", "TIPOREL": "inclui"},
-        ),
+        ("Angola", (("LOCAL", "HUMANO", "PAIS"), ("ORGANIZACAO",)), {"ID": "1", "COREL": "2", "TIPOREL": "inclui"}),
         ("Museu do Dundo", (("ORGANIZACAO",),), {}),
         ("Dundo", (("LOCAL",),), {"ID": "2"}),
         ("Blue", (), {}),
     ]
-    assert (
-        [len(each) for each in document.alts[0].readings],
-        document.omitted[0][:2],
-        document.paragraphs,
-    ) == ([1, 1, 0], (28, 32), [(0, 32)])
+    assert ([len(each) for each in document.alts[0].readings], document.omitted[0][:2], document.paragraphs) == (
+        [1, 1, 0],
+        (28, 32),
+        [(0, 32)],
+    )
 
 
 @pytest.mark.parametrize(
@@ -211,18 +194,6 @@ def test_format_version_1_opens_whole():
 def test_a_mention_stands_alone_where_it_can(entities):
     gold = xml("O [ORGANIZACAO:Banco de Faro] abriu em [LOCAL:Faro].")
     assert haremeval.score(gold, [{"doc_id": "d1", "entities": entities}]).f1 == 1
-
-
-def test_a_guessed_place_is_pointed_out():
-    run = [{"doc_id": "d1", "entities": [["Paris", "LOC"], ["Eça de Queirós", "PER"]]}]
-    assert any("fits several places: 'Paris'" in warning for warning in haremeval.score(GOLD, run).warnings)
-
-
-@pytest.mark.parametrize(("early", "late"), [(0, -1), (1, 1)], ids=["inclusive ends", "from 1"])
-def test_offsets_of_another_convention_are_pointed_out(early, late):
-    run = [{"text": TEXT, "entities": [[start + early, end + late, label] for start, end, label in SPANS]}]
-    with pytest.warns(haremeval.HaremevalWarning, match=r"cuts a word.*\(3 times\)"):
-        haremeval.score(GOLD, run)
 
 
 def test_a_label_with_its_type_apart():

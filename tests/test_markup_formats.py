@@ -56,14 +56,26 @@ def test_standard_input(cli, write, monkeypatch):
     assert (result["run"], result["scores"]["classification"]["f1"]) == ("<stdin>", 1)
 
 
-@pytest.mark.parametrize(
-    ("content", "real"), [((LATIN + BODY).encode(), "utf-8"), (BODY.encode("latin-1"), "latin-1")]
-)
-def test_a_false_encoding_is_named_and_can_be_overruled(content, real, write):
-    run = write("run.xml", content)
-    with pytest.raises(InputError, match=r"run\.xml:\d: its encoding is .*--encoding"):
-        haremeval.score(GOLD, run)
-    assert haremeval.score(GOLD, run, encoding=f"{run}={real}").f1 == 1
+@pytest.mark.parametrize("declaration", ["", LATIN, LATIN.replace("ISO-8859-1", "UTF-8")])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_usual_encodings_are_told_from_the_bytes(declaration, encoding, write):
+    (document,) = haremeval.load(write("run", declaration + BODY.replace("fica", "“fica”"), encoding)).documents
+    assert document.text == "A Fundição “fica” em São Brás."
+
+
+def test_any_other_encoding_is_declared_or_given(write):
+    body = '<DOC>Живу в <EM CATEG="LOCAL">Москве</EM></DOC>'
+    declared, bare = (write("a", LATIN.replace("ISO-8859-1", "koi8-r") + body, "koi8-r"), write("b", body, "cp1251"))
+    for collection in (haremeval.load(declared), haremeval.load(bare, encoding=f"{bare}=cp1251")):
+        assert collection.documents[0].text == "Живу в Москве"
+    with pytest.raises(InputError, match="b:1: its encoding is not utf-8"):
+        haremeval.load(bare, encoding="utf-8")
+
+
+@pytest.mark.parametrize("marked", ["<LOCAL>Faro</LOCAL>", '<ENAMEX TYPE="LOC">Faro</ENAMEX>', "<CIDADE>Faro</CIDADE>"])
+def test_entities_under_another_element_are_not_taken_for_text(marked):
+    with pytest.raises(InputError, match="<EM CATEG="):
+        haremeval.score(xml("Em [LOCAL:Faro]"), text_file(f'<DOC DOCID="d1">Em {marked}</DOC>'), run_format="xml")
 
 
 @pytest.mark.parametrize(
@@ -83,13 +95,10 @@ def test_a_false_encoding_is_named_and_can_be_overruled(content, real, write):
         ),
         ('<DOC DOCID="a"><DOC DOCID="b"/></DOC>', r":1: a <DOC> starts inside"),
         ('<DOC DOCID="a"/>\n<EM>a</EM>', r":2: an entity stands outside"),
-        (
-            '<!DOCTYPE x [\n<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><DOC>&b;</DOC>',
-            r":2: entity expansion refused",
-        ),
+        ('<!DOCTYPE x [\n<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><DOC>&b;</DOC>', r":2: entity expansion refused"),
         ('<!DOCTYPE x [\n<!ENTITY a SYSTEM "secret.txt">]><DOC>&a;</DOC>', r":2: .*external"),
         ('<!DOCTYPE x SYSTEM "other.dtd">\n<DOC>&a;</DOC>', r":2: .*not declared"),
-        ("<html><p>olá</p></html>", r":1: no <DOC>"),
+        ("<html><p>olá</p></html>", r":1: this seems to be a web page"),
         (" \n", "it is empty"),
     ],
     ids=lambda value: value[:30],
@@ -121,11 +130,7 @@ def test_sgml(write):
     path = write("gold.txt", SGML.replace("\n", "\r\n"), "latin-1")
     collection = haremeval.load(path)
     (document,) = collection.documents
-    assert (collection.tagset, document.id, document.metadata) == (
-        "harem1",
-        "d1",
-        {"genre": "Web", "variety": "PT"},
-    )
+    assert (collection.tagset, document.id, document.metadata) == ("harem1", "d1", {"genre": "Web", "variety": "PT"})
     assert " ".join(document.text.split()) == "P&D > 3 | Junta em Serra Nova x & <ver> mais"
     assert [(entity.labels, entity.line) for entity in document.scored_entities()] == [
         ((("LOCAL", "GEOGRAFICO"),), 7),
@@ -142,5 +147,5 @@ def test_sgml_with_a_wrong_closing_tag(write):
 def test_attributes_under_other_names():
     spelt_out = BODY.replace("CATEG", "CATEGORIA").replace("TIPO", "type")
     assert haremeval.score(GOLD, text_file(spelt_out)).f1 == 1
-    with pytest.warns(haremeval.HaremevalWarning, match="has no CATEG.*CLASSE"):
+    with pytest.raises(InputError, match=r"has no CATEG.*CLASSE"):
         haremeval.score(GOLD, text_file(BODY.replace("CATEG", "CLASSE")))

@@ -45,29 +45,20 @@ def test_classic_corpus(case, rules):
 @needs_shared
 @pytest.mark.parametrize("alt", ["strict", "relaxed"])
 def test_classic_corpus_by_document(alt):
-    slices = haremeval.score(real(GOLD2), real("runs/synthetic-alt.xml"), alt=alt, by="document").slices[
-        "document"
-    ]
+    slices = haremeval.score(real(GOLD2), real("runs/synthetic-alt.xml"), alt=alt, by="document").slices["document"]
     for case in json.loads((SHARED / "cases/classic-corpus-by-document.json").read_text()):
-        assert {name: triple(each) for name, each in slices[case["doc"]].items()} == close_to(
-            wanted(case[alt]), 1e-5
-        )
+        assert {name: triple(each) for name, each in slices[case["doc"]].items()} == close_to(wanted(case[alt]), 1e-5)
 
 
 @pytest.mark.parametrize("case", [*reference_cases("tempo.json"), *reference_cases("relations.json")])
 def test_track_case(case):
-    result = haremeval.score(
-        one_document(case["gold"]), one_document(case["run"]), rules="lampada", **case["options"]
-    )
+    result = haremeval.score(one_document(case["gold"]), one_document(case["run"]), rules="lampada", **case["options"])
     check(result, case["lampada"])
 
 
 @pytest.mark.parametrize("case", reference_cases("tracks-corpus.json"))
 def test_track_corpus(case):
-    check(
-        haremeval.score(real(case["gold"]), real(case["run"]), rules="lampada", **case["options"]),
-        case["lampada"],
-    )
+    check(haremeval.score(real(case["gold"]), real(case["run"]), rules="lampada", **case["options"]), case["lampada"])
 
 
 @needs_shared
@@ -80,13 +71,9 @@ class TestEverydayFigures:
         assert triple(score) == (2896, 2239, 1494)
         assert score.details["macro"]["f1"] == pytest.approx(0.589215, abs=1e-6)
 
-    @pytest.mark.parametrize(
-        ("alt", "expected"), [("relaxed", (3642, 3642, 3642)), ("strict", (3633, 3619.5, 3619.5))]
-    )
+    @pytest.mark.parametrize(("alt", "expected"), [("relaxed", (3642, 3642, 3642)), ("strict", (3633, 3619.5, 3619.5))])
     def test_flattened_json_against_xml(self, alt, expected):
-        result = haremeval.score(
-            real(MINI), real("runs/miniharem-flattened.json"), scenario="selective4", alt=alt
-        )
+        result = haremeval.score(real(MINI), real("runs/miniharem-flattened.json"), scenario="selective4", alt=alt)
         assert figures(result)["identification"] == expected
 
     def test_crf_against_xml(self):
@@ -104,23 +91,22 @@ class TestEverydayFigures:
     def test_first_harem_counts(self):
         found = haremeval.stats(DATA / "harem1/ColeccaoDouradaHAREM.txt", level="type")
         counts = [
-            found.counts[name]
-            for name in ("documents", "entities", "vague", "alt", "omitted", "omitted_entities")
+            found.counts[name] for name in ("documents", "entities", "vague", "alt", "omitted", "omitted_entities")
         ]
         assert counts == [129, 5132, 131, 65, 14, 10]
         assert (len(found.labels), found.labels["PESSOA/INDIVIDUAL"], found.tagset) == (41, 856, "harem1")
 
 
-COLLECTIONS = [
-    path for path in sorted(DATA.glob("*/*")) if "meta" not in path.name and path.suffix != ".conf"
-]
+COLLECTIONS = [path for path in sorted(DATA.glob("*/*")) if "meta" not in path.name and path.suffix != ".conf"]
 
 
 @needs_shared
 @pytest.mark.parametrize("path", COLLECTIONS, ids=lambda path: path.name)
 @pytest.mark.parametrize("measure", ["harem", "exact", "semeval"])
 def test_every_collection_scores_one_against_itself(path, measure):
-    for result in haremeval.score_all(path, [path], measure=measure, alt=["strict", "relaxed"]):
+    # Of a file that holds a gold and a prediction, the gold twice.
+    column = {"miniharem-crf.tsv": 2, "conll2000-output.txt": 3}.get(path.name)
+    for result in haremeval.score_all(path, [path], measure=measure, alt=["strict", "relaxed"], run_column=column):
         found = {name: score.f1 for name, score in result.scores.items()}
         if (path.name, measure) == ("synthetic-alt.xml", "harem"):
             # Six of its spans have other labels in other readings, and a run is the union of them.
@@ -132,9 +118,7 @@ def test_every_collection_scores_one_against_itself(path, measure):
 @pytest.mark.parametrize("mode", ["complete", "reference", "normalisation"])
 def test_tempo_gold_scores_one(mode):
     gold = real("harem2/CDSegundoHAREM_TEMPO.xml")
-    results = haremeval.score_all(
-        gold, [gold], measure="tempo", tempo_mode=mode, scenario="all", alt="strict,relaxed"
-    )
+    results = haremeval.score_all(gold, [gold], measure="tempo", tempo_mode=mode, scenario="all", alt="strict,relaxed")
     assert {result.f1 for result in results} == {1}
 
 
@@ -149,10 +133,7 @@ def test_tempo_gold_scores_one(mode):
 )
 def test_relations_gold_scores_one(relations, scenario):
     assert (
-        haremeval.score(
-            real(GOLD2), real(GOLD2), measure="relations", relations=relations, scenario=scenario
-        ).f1
-        == 1
+        haremeval.score(real(GOLD2), real(GOLD2), measure="relations", relations=relations, scenario=scenario).f1 == 1
     )
 
 
@@ -160,3 +141,18 @@ def test_relations_gold_scores_one(relations, scenario):
 def test_the_campaigns_conf_is_the_built_in_tagset():
     result = haremeval.score(real(GOLD2), real("runs/synthetic-plain.xml"), tagset=DATA / "harem2/harem.conf")
     assert result == haremeval.score(real(GOLD2), real("runs/synthetic-plain.xml"))
+
+
+@pytest.mark.parametrize("case", [*reference_cases("inputs.json"), *reference_cases("dialects.json")])
+def test_input_case(case, cli, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, content in case["files"].items():
+        write(name, content)
+    ran = cli("score", *case["args"], "--measure", "exact", "--format", "json")
+    if case.get("refuse") or (case.get("or_refuse") and ran.status):
+        assert (ran.status, ran.out) == (1, "")
+        assert "--" in ran.err or "not that of the gold" in ran.err
+    else:
+        assert ran.status == 0, ran.err
+        found = ran.json["results"][0]["scores"]["exact"]
+        assert {key: found[key] for key in case["exact"]} == case["exact"]

@@ -47,17 +47,12 @@ def ready(page):
 
 def test_switches(open_report):
     page, results = open_report(DEMO_GOLD, [DEMO_RUN, DEMO_TAGS])
-    assert (page.locator("#scenario option").count(), page.locator(".chart .main-svg").count() > 2) == (
-        16,
-        True,
-    )
+    assert (page.locator("#scenario option").count(), page.locator(".chart .main-svg").count() > 2) == (16, True)
     page.select_option("#scenario", "five")
     page.select_option("#alt", "relaxed")
     ready(page)
     page.get_by_role("button", name="tagger.conll").click()
-    (result,) = (
-        each for each in results if (each.run, each.scenario, each.alt) == (DEMO_TAGS, "five", "relaxed")
-    )
+    (result,) = (each for each in results if (each.run, each.scenario, each.alt) == (DEMO_TAGS, "five", "relaxed"))
     expect(page.locator("#leaderboard .chosen")).to_contain_text(f"{result.f1:.4f}")
     expect(page.locator("#signature")).to_have_text(result.signature)
     expect(page.locator("#reader-run")).to_have_text("of tagger.conll, scenario five, relaxed ALT")
@@ -66,13 +61,7 @@ def test_switches(open_report):
 def test_filters_readings_and_arithmetic_by_keyboard(open_report):
     page, _ = open_report(DEMO_GOLD, [DEMO_RUN], scenario="total")
     bars = page.locator("#text .alt .bar").all_inner_texts()
-    assert bars == [
-        "gold 1 −ORGANIZACAO",
-        "gold 2 ✓ORGANIZACAO",
-        "gold 2 ✓LOCAL",
-        "run ✓ORGANIZACAO",
-        "run ✓LOCAL",
-    ]
+    assert bars == ["gold 1 −ORGANIZACAO", "gold 2 ✓ORGANIZACAO", "gold 2 ✓LOCAL", "run ✓ORGANIZACAO", "run ✓LOCAL"]
     page.focus("#errors-only")
     page.keyboard.press("Enter")
     errors = haremeval.explain(DEMO_GOLD, DEMO_RUN, outcome="errors").decisions
@@ -112,16 +101,9 @@ def test_relations_are_drawn_gold_beside_run(open_report):
 
 def test_markup_stays_text(open_report, write):
     attack = "</script><img src=x onerror=alert(1)><b>{{7*7}}"
-    record = {
-        "doc_id": attack,
-        "text": f"😀 {attack} Faro",
-        "entities": [[2, 2 + len(attack), attack]],
-        attack: attack,
-    }
+    record = {"doc_id": attack, "text": f"😀 {attack} Faro", "entities": [[2, 2 + len(attack), attack]], attack: attack}
     gold = write("<i>gold.json", json.dumps(record))
-    run = write(
-        "<a href='x'>run.json", json.dumps({**record, "entities": [*record["entities"], [0, 1, "__proto__"]]})
-    )
+    run = write("<a href='x'>run.json", json.dumps({**record, "entities": [*record["entities"], [0, 1, "__proto__"]]}))
     page, _ = open_report(gold, [run], by="document")
     page.locator("#text .bar").last.click()
     assert page.locator("img, i, main a, .chart a, .chart tspan[style*=bold]").count() == 0

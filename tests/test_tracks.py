@@ -56,15 +56,12 @@ def relations(gold, run, **options):
 
 
 CHAIN = (
-    "[LOCAL ID=a COREL=b TIPOREL=incluido:Ovar] em [LOCAL ID=b COREL=c "
-    "TIPOREL=incluido:Aveiro], [LOCAL ID=c:Portugal]"
+    "[LOCAL ID=a COREL=b TIPOREL=incluido:Ovar] em [LOCAL ID=b COREL=c TIPOREL=incluido:Aveiro], [LOCAL ID=c:Portugal]"
 )
 SHORT = "[LOCAL ID=1:Ovar] em [LOCAL ID=2:Aveiro], [LOCAL ID=3 COREL=1 TIPOREL=inclui:Portugal]"
 
 
-@pytest.mark.parametrize(
-    ("selected", "expected"), [("all", (6, 2, 2)), ("inclui", (3, 1, 1)), ("identity", (0, 0, 0))]
-)
+@pytest.mark.parametrize(("selected", "expected"), [("all", (6, 2, 2)), ("inclui", (3, 1, 1)), ("identity", (0, 0, 0))])
 def test_inverses_transitivity_and_filters(selected, expected):
     assert relations(CHAIN, SHORT, relations=selected) == expected
 
@@ -75,20 +72,14 @@ def test_a_mistyped_relation():
 
 
 def test_an_inferred_relation_shows_its_chain():
-    (decision, _) = haremeval.explain(
-        xml(CHAIN), xml(SHORT), measure="relations", outcome="correct"
-    ).decisions
+    (decision, _) = haremeval.explain(xml(CHAIN), xml(SHORT), measure="relations", outcome="correct").decisions
     assert decision.gold.text == "Ovar → Portugal"
-    assert (
-        "gold: inferred from 'Ovar' incluido 'Aveiro' + 'Aveiro' incluido 'Portugal'" in decision.arithmetic
-    )
+    assert "gold: inferred from 'Ovar' incluido 'Aveiro' + 'Aveiro' incluido 'Portugal'" in decision.arithmetic
 
 
 @pytest.mark.parametrize("written", ["COREL=~b TIPOREL=ident", "COREL=b", "TIPOREL=LOCAL**ident**b**LOCAL"])
 def test_the_default_rules_read_what_the_original_dropped(written):
-    gold, run = (
-        f"[LOCAL ID=a {each}:Gaia] ou [LOCAL ID=b:Vila Nova]" for each in ("COREL=b TIPOREL=ident", written)
-    )
+    gold, run = (f"[LOCAL ID=a {each}:Gaia] ou [LOCAL ID=b:Vila Nova]" for each in ("COREL=b TIPOREL=ident", written))
     assert (relations(gold, run), relations(gold, run, rules="lampada")) == ((2, 2, 2), (2, 0, 0))
 
 
@@ -98,9 +89,7 @@ def test_identity_between_vague_entities_joins_equal_facets():
 
 
 def test_a_repeated_id_means_the_nearest_and_says_so():
-    gold = (
-        "[LOCAL ID=a:Faro] fica bem longe de [LOCAL ID=b COREL=c TIPOREL=incluido:Ovar], [LOCAL ID=c:Aveiro]"
-    )
+    gold = "[LOCAL ID=a:Faro] fica bem longe de [LOCAL ID=b COREL=c TIPOREL=incluido:Ovar], [LOCAL ID=c:Aveiro]"
     result = haremeval.score(xml(gold), xml(gold.replace("ID=a", "ID=c")), measure="relations")
     assert result.f1 == 1
     assert any("takes the nearest" in warning for warning in result.warnings)
@@ -114,8 +103,7 @@ def test_relations_declared_in_a_tagset(write):
 
 def test_a_large_identity_class_is_counted_whole():
     mentions = " ".join(
-        f"[LOCAL ID={n} COREL={n - 1} TIPOREL={'ident' if n > 1 else 'incluido'}:Ovar]"
-        for n in range(1, 2001)
+        f"[LOCAL ID={n} COREL={n - 1} TIPOREL={'ident' if n > 1 else 'incluido'}:Ovar]" for n in range(1, 2001)
     )
     both = f"[LOCAL ID=0:Portugal] {mentions}"
     assert relations(both, both) == (2000 * 1999 + 2 * 2000,) * 3
@@ -148,9 +136,7 @@ def expand_pair_by_pair(edges, nodes, inverses):
 def test_the_closure_is_what_the_rules_give(seed):
     chance, inverses = random.Random(seed), built_in("harem2").inverses
     names = ["ident", "ident", "inclui", "incluido", "sede_de", "ocorre_em", "autor_de", "outra"]
-    edges = {
-        (chance.randrange(7), chance.choice(names), chance.randrange(7)) for _ in range(chance.randint(2, 8))
-    }
+    edges = {(chance.randrange(7), chance.choice(names), chance.randrange(7)) for _ in range(chance.randint(2, 8))}
     nodes = set(range(chance.choice([5, 7])))
     graph = Closure(edges, 2 ** len(nodes) - 1, inverses).graph
     found = {(a, name, b) for name, rows in graph.items() for a, row in rows.items() for b in bits(row)}
@@ -162,9 +148,7 @@ def scrambled(path, chance):
     with open(path, encoding="utf-8") as stream:
         text = stream.read()
     text = re.sub(
-        r' (ID|COREL)="([^"]*)"',
-        lambda m: f' {m[1]}="{" ".join(f"z{each[::-1]}" for each in m[2].split())}"',
-        text,
+        r' (ID|COREL)="([^"]*)"', lambda m: f' {m[1]}="{" ".join(f"z{each[::-1]}" for each in m[2].split())}"', text
     )
 
     def shuffled(items):
@@ -204,9 +188,7 @@ def test_tracks_survive_json_lines_and_score_one(measure, tmp_path):
 
 
 def test_validate_finds_malformed_values_and_dangling_targets():
-    found = haremeval.validate(
-        xml(f"[{DATE} VAL_NORM=1974:ontem]", "[LOCAL ID=a COREL=x TIPOREL=ident:Faro]")
-    )
+    found = haremeval.validate(xml(f"[{DATE} VAL_NORM=1974:ontem]", "[LOCAL ID=a COREL=x TIPOREL=ident:Faro]"))
     assert [(notice.line, notice.detail) for notice in found.warnings] == [(2, 'VAL_NORM="1974"'), (3, "'x'")]
 
 

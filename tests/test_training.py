@@ -40,9 +40,7 @@ class Tensor:
 @pytest.mark.parametrize(
     "kind", [np.array, np.ndarray.tolist, Tensor, list, lambda rows: tuple(map(tuple, rows.tolist()))]
 )
-@pytest.mark.parametrize(
-    "names", [NAMES, dict(enumerate(NAMES)), {str(key): tag for key, tag in enumerate(NAMES)}]
-)
+@pytest.mark.parametrize("names", [NAMES, dict(enumerate(NAMES)), {str(key): tag for key, tag in enumerate(NAMES)}])
 def test_label_ids_skip_what_the_gold_ignores(kind, names):
     assert f1_score(kind(GOLD), kind(RUN), id2label=names) == pytest.approx(0.8)
 

@@ -4,75 +4,78 @@
 >>> result.scores["classification"].f1  # doctest: +SKIP
 """
 
-from haremeval.version import VERSION as __version__
+from haremeval.version import VERSION
+
+__version__ = VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from haremeval.api.campaign import Campaign, load_campaign
-    from haremeval.api.comparing import compare
-    from haremeval.api.converting import Conversion, convert
-    from haremeval.api.inspecting import Validation, stats, validate
-    from haremeval.api.options import Options
-    from haremeval.api.reporting import report
-    from haremeval.api.results import Results
-    from haremeval.api.scorer import Run
-    from haremeval.api.scoring import Explained, explain, load, score, score_all
-    from haremeval.errors import HaremevalError, HaremevalWarning, InputError, UsageError
-    from haremeval.formats.objects import from_spans
-    from haremeval.measures.counts import Counts, Score
-    from haremeval.model.document import Collection
-    from haremeval.statistics.results import Comparison, Result
+    from haremeval.align.pairing import TokenCounts as TokenCounts
+    from haremeval.align.placement import Coverage as Coverage
+    from haremeval.api.campaign import Campaign as Campaign
+    from haremeval.api.campaign import load_campaign as load_campaign
+    from haremeval.api.comparing import compare as compare
+    from haremeval.api.converting import Conversion as Conversion
+    from haremeval.api.converting import convert as convert
+    from haremeval.api.explaining import Explained as Explained
+    from haremeval.api.explaining import explain as explain
+    from haremeval.api.inspecting import stats as stats
+    from haremeval.api.inspecting import validate as validate
+    from haremeval.api.reporting import report as report
+    from haremeval.api.results import Results as Results
+    from haremeval.api.scoring import load as load
+    from haremeval.api.scoring import score as score
+    from haremeval.api.scoring import score_all as score_all
+    from haremeval.engine.inputs import Input as Input
+    from haremeval.engine.inspecting import Validation as Validation
+    from haremeval.engine.options import Options as Options
+    from haremeval.engine.pipeline import Run as Run
+    from haremeval.errors import HaremevalError as HaremevalError
+    from haremeval.errors import HaremevalWarning as HaremevalWarning
+    from haremeval.errors import InputError as InputError
+    from haremeval.errors import UsageError as UsageError
+    from haremeval.formats.records.objects import from_spans as from_spans
+    from haremeval.measures.counts import Counts as Counts
+    from haremeval.measures.counts import Score as Score
+    from haremeval.measures.explanation import Explanation as Explanation
+    from haremeval.measures.explanation import Mention as Mention
+    from haremeval.model.document import Collection as Collection
+    from haremeval.model.document import Document as Document
+    from haremeval.model.document import Entity as Entity
+    from haremeval.model.notices import Notice as Notice
+    from haremeval.statistics.description import Description as Description
+    from haremeval.statistics.results import Comparison as Comparison
+    from haremeval.statistics.results import Result as Result
+    from haremeval.statistics.results import Standing as Standing
 
 # Each name is imported on first use, so that a program pays only for what it calls.
 _HOMES = {
+    "align.pairing": "TokenCounts",
+    "align.placement": "Coverage",
     "api.campaign": "Campaign load_campaign",
     "api.comparing": "compare",
     "api.converting": "Conversion convert",
-    "api.inspecting": "Validation stats validate",
-    "api.options": "Options",
+    "api.explaining": "Explained explain",
+    "api.inspecting": "stats validate",
     "api.reporting": "report",
     "api.results": "Results",
-    "api.scorer": "Run",
-    "api.scoring": "Explained explain load score score_all",
+    "api.scoring": "load score score_all",
+    "engine.inputs": "Input",
+    "engine.inspecting": "Validation",
+    "engine.options": "Options",
+    "engine.pipeline": "Run",
     "errors": "HaremevalError HaremevalWarning InputError UsageError",
-    "formats.objects": "from_spans",
+    "formats.records.objects": "from_spans",
     "measures.counts": "Counts Score",
-    "model.document": "Collection",
-    "statistics.results": "Comparison Result",
+    "measures.explanation": "Explanation Mention",
+    "model.document": "Collection Document Entity",
+    "model.notices": "Notice",
+    "statistics.description": "Description",
+    "statistics.results": "Comparison Result Standing",
 }
 
-__all__ = [
-    "Campaign",
-    "Collection",
-    "Comparison",
-    "Conversion",
-    "Counts",
-    "Explained",
-    "HaremevalError",
-    "HaremevalWarning",
-    "InputError",
-    "Options",
-    "Result",
-    "Results",
-    "Run",
-    "Score",
-    "UsageError",
-    "Validation",
-    "__version__",
-    "compare",
-    "convert",
-    "explain",
-    "from_spans",
-    "load",
-    "load_campaign",
-    "report",
-    "score",
-    "score_all",
-    "stats",
-    "validate",
-]
-
 if not TYPE_CHECKING:
+    __all__ = sorted(["__version__", *" ".join(_HOMES.values()).split()])
 
     def __getattr__(name: str) -> object:
         from importlib import import_module

@@ -1,5 +1,6 @@
 """The errors that a user can cause. Anything else that is raised is a bug."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 
@@ -19,6 +20,7 @@ class InputError(HaremevalError):
     """An input cannot be read, or cannot be scored against this gold."""
 
     def __init__(self, problem: str, file: str, line: int = 0) -> None:
+        file, line = located(file, line)
         super().__init__(problem, file, line)
         self.problem = problem
         self.file = file
@@ -31,21 +33,34 @@ class InputError(HaremevalError):
 
 
 class HaremevalWarning(UserWarning):
-    """Something in an input that may have moved a figure."""
+    """Something in an input that its user should act on."""
 
 
 def raise_first(errors: Sequence[InputError]) -> None:
     """Raise the first of these errors, if there is one, with the rest attached."""
     if errors:
-        errors[0].others = [
-            *errors[0].others,
-            *(each for error in errors[1:] for each in (error, *error.others)),
-        ]
+        errors[0].others = [*errors[0].others, *(each for error in errors[1:] for each in (error, *error.others))]
         raise errors[0]
+
+
+class FolderName(str):
+    """A folder that is read as one file, so that its lines are numbered on through its files."""
+
+    files: Sequence[str]
+    first_lines: Sequence[int]
+
+
+def located(file: str, line: int) -> tuple[str, int]:
+    """The real file and line."""
+    if not isinstance(file, FolderName) or not line:
+        return str(file), line
+    index = max(bisect_right(file.first_lines, line) - 1, 0)
+    return file.files[index], max(line - file.first_lines[index] + 1, 1)
 
 
 def place(file: str, line: int) -> str:
     """`file:line`, or the file alone where the line is unknown (0)."""
+    file, line = located(file, line)
     return f"{file}:{line}" if line else file
 
 
@@ -53,6 +68,10 @@ def excerpt(value: object, limit: int = 60) -> str:
     """A user's value, quoted and short enough for a message."""
     text = " ".join(value.split()) if isinstance(value, str) else str(value)
     return repr(text if len(text) <= limit else text[: limit - 1] + "…")
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def nearest(name: str, valid: Iterable[str]) -> str | None:

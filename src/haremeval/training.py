@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
-from haremeval.api.tag_counts import Judging, count_tags
+from haremeval.engine.tag_counts import Judging, count_tags
 from haremeval.errors import UsageError, choose, unknown
-from haremeval.formats.options import REPAIRS, parse_scheme
-from haremeval.formats.tag_lists import IGNORE_INDEX, LabelNames, names_by_id, on_cpu, tag_pair
-from haremeval.formats.tags import labels_of, scheme_of
 from haremeval.measures.counts import Counts, Score, averages, ratio
+from haremeval.model.labels import spelt_as
+from haremeval.tags.decoder import labels_of, scheme_of
+from haremeval.tags.lists import IGNORE_INDEX, LabelNames, names_by_id, on_cpu, tag_pair
+from haremeval.tags.schemes import REPAIRS, parse_scheme
 
 __all__ = ["Accumulator", "ComputeMetrics", "compute_metrics"]
 
@@ -88,7 +89,11 @@ class Accumulator:
 
     def score(self) -> Score:
         """The `exact` score so far, with its labels and averages."""
-        labels = dict(sorted(self._counts.items()))
+        labels: dict[str, Counts] = {}
+        # A batch may have held a label in another case than the gold's, and none of the gold's to go by.
+        known = sorted(label for label, counts in self._counts.items() if counts.gold)
+        for label, counts in sorted(self._counts.items()):
+            labels[spelt_as(label, known)] = labels.get(spelt_as(label, known), Counts()) + counts
         total = sum(labels.values(), Counts())
         return Score(total, labels, averages(labels))
 

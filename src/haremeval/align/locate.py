@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from haremeval.memo import Memo
 from haremeval.text.positions import Span, Text
 from haremeval.text.textmap import Stretch
 
@@ -17,33 +18,31 @@ _SURE, _LIKELY, _PLAUSIBLE = 0.85, 0.75, 0.6
 """Similarities of letters; unrelated Portuguese reaches about 0.45."""
 _SEED_WORDS = 3
 _PLACES_PER_SEED = 40
+_PHRASE_WORDS = 4
 
 
-def locate(
-    source: Text, target: Text, firsts: list[int], twins: dict[Span, list[Span]], foreign_words: int
-) -> tuple[list[Stretch], list[int]]:
+def locate(source: Text, target: Text, firsts: list[int], foreign_words: int) -> tuple[list[Stretch], list[int]]:
     """The stretches that the texts share, and the first word of each piece that fitted several places.
 
-    `firsts` holds the first word of each of the source's documents or sentences, and `twins` the places
-    where some of those stand whole. Twins and long pieces go first, as they are sure. Short ones then lean
-    on their neighbours. No part of the target is given to two pieces. No stretch spans `foreign_words`
-    that the target lacks.
+    `firsts` holds the first word of each of the source's documents or sentences. Long pieces go first, as
+    they are sure. Short ones then lean on their neighbours. No part of the target is given to two pieces.
+    No stretch spans `foreign_words` that the target lacks.
     """
-    locator = _Locator(source, target, _pieces(source, firsts, twins), twins)
+    locator = _Locator(source, target, _pieces(source, firsts))
     locator.forwards(shortest=_TELLING_LETTERS, in_sequence=_SURE, elsewhere=_SURE)
     locator.backwards()
     locator.forwards(shortest=0, in_sequence=_PLAUSIBLE, elsewhere=_LIKELY)
     return locator.stretches(set(firsts), foreign_words), locator.doubtful
 
 
-def _pieces(text: Text, firsts: list[int], whole: Container[Span]) -> list[Span]:
+def _pieces(text: Text, firsts: list[int]) -> list[Span]:
     """Word ranges about a sentence long: each is sought on its own, so documents may come in any order."""
     stops: list[int] = []
     edges = []
     for start, end in pairwise([*firsts, len(text.words)]):
         while start < end:
             edges.append(start)
-            if end - start <= LONGEST_PIECE or (start, end) in whole:
+            if end - start <= LONGEST_PIECE:
                 break
             if not stops:
                 stops = [text.word_at(stop.start()) for stop in re.finditer(r"[.!?]|$", text.ink)]
@@ -53,7 +52,7 @@ def _pieces(text: Text, firsts: list[int], whole: Container[Span]) -> list[Span]
 
 
 class _Locator:
-    def __init__(self, source: Text, target: Text, pieces: list[Span], twins: dict[Span, list[Span]]) -> None:
+    def __init__(self, source: Text, target: Text, pieces: list[Span]) -> None:
         from rapidfuzz.distance import Indel
 
         self._similarity = Indel.normalized_similarity
@@ -64,28 +63,13 @@ class _Locator:
         self._places: list[Span | None] = [None] * len(pieces)
         self._claimed = bytearray(len(self._at))
         self.doubtful: list[int] = []
-        self._twins = list(map(twins.get, pieces))
-        """For each piece, the twins that are still free. Pieces that are the same share one list."""
-        self._reserve_twins()
-
-    def _reserve_twins(self) -> None:
-        wanting = Counter(map(id, self._twins))
-        for index, places in enumerate(self._twins):
-            if places and len(places) == wanting[id(places)] == 1:
-                self._claim(index, places.pop())
-        # A twin is kept for its own pieces, unless there are too few of them to take every one.
-        for places in {id(places): places for places in self._twins if places}.values():
-            for first, last in places if len(places) <= wanting[id(places)] else ():
-                self._claimed[first:last] = b"\1" * (last - first)
+        self._phrases: Memo[int, dict[tuple[str, ...], deque[int]]] = Memo(self._index_phrases)
 
     def forwards(self, *, shortest: int, in_sequence: float, elsewhere: float) -> None:
         expected = 0
         for index, letters in enumerate(self._letters):
             if self._places[index] is None and len(letters) >= shortest:
-                if self._twins[index]:
-                    self._take_twin(index, expected, only_there=shortest > 0)
-                else:
-                    self._place(index, expected, in_sequence, elsewhere)
+                self._place(index, expected, in_sequence, elsewhere)
             place = self._places[index]
             expected = self._at[place[1]] if place else expected + len(letters)
 
@@ -94,22 +78,9 @@ class _Locator:
             following, letters = self._places[index + 1], self._letters[index]
             if following and self._places[index] is None:
                 expected = self._at[following[0]] - len(letters)
-                if self._twins[index]:
-                    self._take_twin(index, expected, only_there=True)
-                    continue
                 score, place = self._fit(letters, expected)
                 if score >= _LIKELY:
                     self._claim(index, self._refine(letters, place, score))
-
-    def _take_twin(self, index: int, expected: int, *, only_there: bool) -> None:
-        """The twin in sequence, or else the next that is free."""
-        places = self._twins[index] or []
-        number = bisect_left(places, (self._nearest_word(expected - _TELLING_LETTERS // 3), 0)) % len(places)
-        is_there = abs(self._at[places[number][0]] - expected) < _TELLING_LETTERS // 3
-        if is_there or not only_there:
-            if not is_there and len(places) > 1:
-                self.doubtful.append(self._pieces[index][0])
-            self._claim(index, places.pop(number))
 
     def _place(self, index: int, expected: int, in_sequence: float, elsewhere: float) -> None:
         letters = self._letters[index]
@@ -120,10 +91,7 @@ class _Locator:
             fits = {found: fit for fit, found in (self._fit(letters, start) for start in starts)}
             best = max(fits.values(), default=0)
             if best >= elsewhere and best > score + (0.05 if best < 1 and score >= in_sequence else 0):
-                score, place = (
-                    best,
-                    self._choose(index, [found for found in fits if fits[found] == best], expected),
-                )
+                score, place = (best, self._choose(index, [found for found in fits if fits[found] == best], expected))
             elif score < in_sequence:
                 return
         self._claim(index, self._refine(letters, place, score))
@@ -132,9 +100,7 @@ class _Locator:
         """Among equal fits, the next in sequence, or else one set off by punctuation like a sentence."""
         if len(places) == 1 or abs(self._at[places[0][0]] - expected) < _TELLING_LETTERS:
             return places[0]
-        set_off = [
-            sum(len(range(*self._target.marks_before(self._at[e]))) > 0 for e in place) for place in places
-        ]
+        set_off = [sum(len(range(*self._target.marks_before(self._at[e]))) > 0 for e in place) for place in places]
         if set_off.count(max(set_off)) > 1:
             self.doubtful.append(self._pieces[index][0])
         return places[set_off.index(max(set_off))]
@@ -159,10 +125,7 @@ class _Locator:
         """Move each edge while that makes the fit better."""
         edges = list(place)
         target, at = self._target.letters, self._at
-        loose = [
-            not target.startswith(letters[:12], at[edges[0]]),
-            not target.endswith(letters[-12:], 0, at[edges[1]]),
-        ]
+        loose = [not target.startswith(letters[:12], at[edges[0]]), not target.endswith(letters[-12:], 0, at[edges[1]])]
         for side in (1, 0):
             moved = loose[side]
             while moved and score < 1:
@@ -189,9 +152,7 @@ class _Locator:
     def _candidates(self, index: int, expected: int, most: int) -> Iterator[int]:
         """Letter offsets at which the piece would start, going by its rarest words, from `expected` on."""
         (first, last), source, places_of = self._pieces[index], self._source, self._index
-        known = [
-            (len(places_of[w]), at) for at, w in enumerate(source.words[first:last], first) if w in places_of
-        ]
+        known = [(len(places_of[w]), at) for at, w in enumerate(source.words[first:last], first) if w in places_of]
         cursor = self._nearest_word(expected - _TELLING_LETTERS)
         seeds = sorted(known)[: _SEED_WORDS if most > 2 else 1]
         for times, at in seeds:
@@ -200,15 +161,26 @@ class _Locator:
             for step in range(min(times, most)):
                 yield self._at[places[begin + step]] - lead
         if seeds and seeds[0][0] > most > 2:
-            yield from self._exact_places(self._letters[index])
+            yield from self._exact_places(index)
 
-    def _exact_places(self, letters: str) -> Iterator[int]:
-        """For a piece made of common words only: the first two free places that spell it exactly."""
-        start, found = -1, 0
-        while found < 2 and (start := self._target.letters.find(letters, start + 1)) >= 0:
-            if self._fit(letters, start)[0] == 1:
-                found += 1
-                yield start
+    def _index_phrases(self, size: int) -> dict[tuple[str, ...], deque[int]]:
+        words = self._target.words
+        phrases: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
+        for at, phrase in enumerate(zip(*(words[skip:] for skip in range(size)))):
+            phrases[phrase].append(at)
+        return phrases
+
+    def _exact_places(self, index: int) -> Iterator[int]:
+        """For a piece made of common words only: the first free places that open with the same phrase."""
+        first, last = self._pieces[index]
+        phrase = tuple(self._source.words[first : min(last, first + _PHRASE_WORDS)])
+        places = self._phrases[len(phrase)].get(phrase, deque())
+        free: list[int] = []
+        while places and len(free) < _PLACES_PER_SEED:
+            if not self._claimed[place := places.popleft()]:
+                free.append(place)
+        places.extendleft(reversed(free))
+        return (self._at[place] for place in free)
 
     def stretches(self, marks: set[int], foreign_words: int) -> list[Stretch]:
         """Placed pieces, joined with what lies between them where they follow on in both texts."""
@@ -222,9 +194,7 @@ class _Locator:
                 continue
             is_marked = not marks.isdisjoint(range(before.source_end, piece.source_start + 1))
             if not is_marked and (recut := self._recut(before, piece)):
-                joined[-1] = joined[-1]._replace(
-                    source_end=recut[0].source_end, target_end=recut[0].target_end
-                )
+                joined[-1] = joined[-1]._replace(source_end=recut[0].source_end, target_end=recut[0].target_end)
                 placed[index] = recut[1]
             joined.append(placed[index])
         return joined

@@ -1,94 +1,223 @@
-"""Deciding how a run's documents pair with the gold's, and aligning them."""
+"""A gold that has been read, meeting one run after another."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from haremeval.align.by_id import align_pairs
-from haremeval.align.checks import count_labels, label_notices, refuse_other_tagset, repeated_ids
-from haremeval.align.gold import Gold
-from haremeval.align.placement import Alignment
-from haremeval.errors import InputError
-from haremeval.formats.mentions import attach_text
-from haremeval.model.document import Collection, Document
+from haremeval.align.checks import count_labels, label_notices, refuse_other_tagset
+from haremeval.align.gold import Gold, prepare
+from haremeval.align.ladder import align
+from haremeval.align.lending import with_text_from
+from haremeval.align.placement import Alignment, Coverage
+from haremeval.align.units import repeated_documents
+from haremeval.errors import InputError, raise_first
+from haremeval.formats.dialect import Marked
+from haremeval.formats.options import ReadOptions
+from haremeval.formats.sides import labels_in
+from haremeval.model.document import Collection, Origin, Tagging
+from haremeval.model.labels import Labeller, Renaming, other_names, tagset_for
 from haremeval.model.notices import Notice
+from haremeval.model.tagset import Tagset
+
+if TYPE_CHECKING:
+    from haremeval.align.flat import FlatPair
+    from haremeval.tags.strays import GoldTags
+    from haremeval.tags.tagged import Settled, Tagged
 
 
-def align(gold: Gold, run: Collection, *, only_run_documents: bool = False) -> Alignment:
-    alignment = Alignment(gold, run)
-    alignment.notices += run.notices
-    pairs = _pair(gold.collection, run, alignment.notices)
-    if pairs is None:
-        from haremeval.align.by_text import align_by_text
-
-        align_by_text(alignment, only_run_documents=only_run_documents)
-    else:
-        align_pairs(alignment, pairs, only_run_documents=only_run_documents)
-    entities = [entity for marks in alignment.marks for entity in marks.entities]
-    written = count_labels(entities)
-    refuse_other_tagset(written, entities, gold.labeller, run.name)
-    alignment.notices += label_notices(written, entities, gold.labeller, run.name)
-    alignment.notices += repeated_ids(run)
-    if not entities:
-        alignment.note("the run marks no entity")
-    return alignment
+class TokenCounts(NamedTuple):
+    total: int
+    agreeing: int
 
 
-def _has_ids(documents: Sequence[Document]) -> bool:
-    return all(document.id is not None for document in documents)
+class Pair(NamedTuple):
+    """A run set against the gold, and what is known of the two."""
+
+    aligned: "Alignment | FlatPair"
+    origins: tuple[Origin, Origin]
+    taggings: Mapping[str, Tagging]
+    notices: list[Notice]
+    coverage: Coverage
+    tokens: TokenCounts | None = None
+
+    @property
+    def labeller(self) -> Labeller:
+        return self.aligned.gold.labeller if isinstance(self.aligned, Alignment) else self.aligned.labeller
 
 
-def _pair(gold: Collection, run: Collection, notices: list[Notice]) -> dict[int, Document] | None:
-    """The run's document for each gold index, by ID or by order; None when only the text can tell."""
-    has_text = all(document.has_text for side in (gold, run) for document in side.documents)
-    if _has_ids(gold.documents) and _has_ids(run.documents):
-        indices = {document.id: index for index, document in enumerate(gold.documents)}
-        pairs = {indices[document.id]: document for document in run.documents if document.id in indices}
-        # Row numbers may coincide by chance, so they count only where the texts bear them out.
-        loose = has_text and (gold.loose_ids or run.loose_ids)
-        if loose and not _open_alike(gold, pairs):
-            return None
-        if not pairs:
-            examples = f"{run.documents[0].id!r} here, {gold.documents[0].id!r} there"
-            problem = f"none of its document IDs is in the gold {gold.name} ({examples})"
-            raise InputError(problem, run.name, run.documents[0].line)
-        problem = "a document that the gold lacks is ignored"
-        notices += [
-            Notice(problem, run.name, d.line, str(d.id)) for d in run.documents if d.id not in indices
-        ]
-        return pairs
-    if not has_text:
-        for side, other in ((run, gold), (gold, run)):
-            nameless = [document for document in side.documents if document.id is None]
-            if 0 < len(nameless) < len(side.documents) and any(d.id for d in other.documents):
-                problem = "this document has no ID, though others do, and no text to pair it by"
-                raise InputError(problem, side.name, nameless[0].line)
-        if len(run.documents) != len(gold.documents):
-            counts = f"it has {len(run.documents)} documents and the gold {len(gold.documents)}"
-            problem = f"with no text and no shared IDs, documents pair by order, but {counts}"
-            raise InputError(problem, run.name, run.documents[0].line if run.documents else 0)
-        return dict(enumerate(run.documents))
-    return None
+def without_pieces(gold: "Tagged") -> "Tagged":
+    """A gold may have stray tags on special tokens and on a word's later pieces, and nowhere else."""
+    from haremeval.tags.strays import strays_among
 
-
-def _open_alike(gold: Collection, pairs: dict[int, Document]) -> bool:
-    """Whether most pairs of documents share most of their first words."""
-    alike = 0
-    for index, document in pairs.items():
-        ours, theirs = (
-            set(text[:200].lower().split()) for text in (document.text, gold.documents[index].text)
-        )
-        alike += 2 * len(ours & theirs) >= len(ours)
-    return 2 * alike > len(pairs)
-
-
-def lend_text(gold: Collection, run: Collection) -> Collection:
-    """A gold that was given without text, with the text of the run's documents where they have it."""
-    if all(document.has_text for document in gold.documents) or not any(d.has_text for d in run.documents):
+    strays = strays_among(gold.layers[0].names, gold.suffix) - {"0"}
+    if not strays or gold.text is None:
         return gold
-    pairs = _pair(gold, run, []) or {}
-    documents = [
-        attach_text(document, pairs[index].text, gold.name, [])
-        if not document.has_text and index in pairs and pairs[index].has_text
-        else document
-        for index, document in enumerate(gold.documents)
-    ]
-    return gold.with_documents(documents)
+    from haremeval.tags.pieces import in_words
+
+    return in_words(gold, "", strays, on_tokens=False) or gold
+
+
+def decoded(marked: Marked, options: ReadOptions, gold: "GoldTags | None" = None) -> Collection:
+    """As documents. A run that has no gold at hand may still have stray tags."""
+    if isinstance(marked, Collection):
+        return marked
+    from haremeval.tags.documents import collection_of
+    from haremeval.tags.strays import GoldTags
+
+    if gold is None:
+        marked, gold = without_pieces(marked), GoldTags(()) if options.role == "run" else None
+    return collection_of(marked, marked.settle(options.scheme, options.repair, gold))
+
+
+class Pairer:
+    """`rows` are the gold's documents, if they were loaded already. `describe` adds metadata to them."""
+
+    def __init__(
+        self,
+        marked: Marked,
+        options: ReadOptions,
+        tagset: Tagset | None,
+        renaming: Renaming,
+        *,
+        rows: Collection | None = None,
+        describe: Callable[[Collection], Collection] | None = None,
+    ) -> None:
+        self.marked = marked if isinstance(marked, Collection) else without_pieces(marked)
+        self._loaded = rows
+        self._options, self._tagset, self._renaming, self._describe = options, tagset, renaming, describe
+
+    @cached_property
+    def _settled(self) -> "Settled | None":
+        if isinstance(self.marked, Collection):
+            return None
+        if not self.marked.bounds[-1] and self.marked.lines is not None:
+            raise InputError("the gold holds no tokens", self.marked.name, 1)
+        return self.marked.settle(self._options.scheme, self._options.repair)
+
+    def _rows(self, marked: Marked) -> Collection:
+        if not isinstance(marked, Collection):
+            from haremeval.tags.documents import collection_of
+
+            assert self._settled, "tags are settled"
+            marked = collection_of(marked, self._settled)
+        raise_first(repeated_documents(marked))
+        return self._describe(marked) if self._describe else marked
+
+    @cached_property
+    def rows(self) -> Collection:
+        return self._rows(self._loaded or self.marked)
+
+    @cached_property
+    def gold(self) -> Gold:
+        return self._prepared(self.rows)
+
+    def _prepared(self, rows: Collection) -> Gold:
+        key = (self._tagset and self._tagset.name, self._renaming)
+        if key not in rows.cache:
+            rows.cache[key] = prepare(rows, self._tagset, self._renaming)
+        gold: Gold = rows.cache[key]
+        return gold
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """The gold's labels, under every name that a run may give them."""
+        own = set(self._settled.as_gold().labels) if self._settled else labels_in(self.marked)
+        return other_names(own, self._renaming)
+
+    def _gold_tags(self) -> "GoldTags":
+        from haremeval.tags.strays import GoldTags
+
+        if self._settled:
+            return self._settled.as_gold()._replace(labels=self.labels)
+        return GoldTags(self.labels, self.rows.tagging and self.rows.tagging.scheme)
+
+    def pair(self, run: Marked, options: ReadOptions, *, may_be_flat: bool, only_run_documents: bool) -> Pair:
+        rows, rungs, tokens = None, None, None
+        if not isinstance(run, Collection):
+            from haremeval.tags.documents import collection_of
+
+            run, rungs = self._laid(run)
+            given = run.settle(options.scheme, options.repair, self._gold_tags())
+            if rungs is not None and self._settled and not isinstance(self.marked, Collection):
+                tokens = TokenCounts(int(run.bounds[-1]), self._settled.tags.agreement(given.tags))
+                if may_be_flat and (flat := self._flat(self.marked, self._settled, run, given, rungs)):
+                    return flat._replace(tokens=tokens)
+                if self.marked.text is None and run.text:
+                    rows = self._rows(self.marked.changed(text=run.text))
+            run = collection_of(run, given)
+        elif not isinstance(self.marked, Collection) and self.marked.text is None:
+            raise _tags_alone(self.marked.name, run.name)
+        raise_first(repeated_documents(run))
+        gold = self._prepared(with_text_from(run, rows or self.rows, self._options))
+        alignment = align(gold, run, options, only_run_documents=only_run_documents)
+        if gold.is_listed:
+            from haremeval.align.mentions import as_mentions
+
+            alignment = as_mentions(alignment, None)
+        entities = [entity for marks in alignment.marks for entity in marks.entities]
+        written = count_labels(entities)
+        refuse_other_tagset(written, entities, gold.labeller, run.name)
+        origin = alignment.run.origin._replace(failures=alignment.failures)
+        if 2 * len(origin.failures) > len(run.documents) and len(origin.failures) > len(run.origin.failures):
+            raise InputError(
+                f"most of its replies cannot be read; of the first, {origin.failures[0].detail}",
+                run.name,
+                origin.failures[0].line,
+            )
+        notices = [*gold.notices, *origin.notices, *origin.failures, *alignment.notices]
+        notices += label_notices(written, entities, gold.labeller, run.name, "run")
+        notices += [] if entities else [Notice("the run marks no entity", run.name)]
+        coverage = alignment.coverage._replace(rungs=dict(rungs)) if rungs else alignment.coverage
+        taggings = {role: side.tagging for role, side in (("gold", gold.collection), ("run", run)) if side.tagging}
+        return Pair(alignment, (gold.collection.origin, origin), taggings, notices, coverage, tokens)
+
+    def _laid(self, run: "Tagged") -> "tuple[Tagged, Counter[str] | None]":
+        """In words and, as far as it can be, on the gold's tokens. The rungs are None unless all of it is."""
+        from haremeval.align.tokens import has_tokens_of, lay_on
+        from haremeval.tags.pieces import in_words, with_later_pieces_continued
+        from haremeval.tags.strays import run_strays
+
+        gold = None if isinstance(self.marked, Collection) else self.marked
+        strays = run_strays(run.layers[0].names, run.suffix, self._gold_tags()) - {"0"}
+        if run.text is None and not gold:
+            raise _tags_alone(run.name, self.marked.name)
+        words = None
+        if gold and gold.text and run.text and has_tokens_of(gold, run):
+            run = with_later_pieces_continued(run, strays) if strays else run
+        elif run.text and not (gold and gold.text is None):
+            text = "\n".join(gold.sentences if gold else (document.text for document in self.rows.documents))
+            words = in_words(run, text, strays, on_tokens=bool(gold))
+        return lay_on(gold, words or run, in_pieces=bool(words or strays)) if gold else (words or run, None)
+
+    def _flat(
+        self, gold: "Tagged", wanted: "Settled", run: "Tagged", given: "Settled", rungs: Counter[str]
+    ) -> Pair | None:
+        """None where the shortcut does not hold, and the documents must be built."""
+        from haremeval.align import flat
+
+        sides, documents = (wanted.layers[0], given.layers[0]), flat.document_numbers(gold)
+        tokens = gold if gold.text else run
+        if len(wanted.layers) + len(given.layers) > 2 or documents is None or flat.has_blank_edge(tokens, *sides):
+            return None
+        counts = list(map(flat.count_labels, sides))
+        labeller = Labeller(self._tagset or tagset_for(counts[0], None, self._renaming), self._renaming)
+        if any(len(labeller.resolved[labels]) != 1 for written in counts for labels in written):
+            return None
+        refuse_other_tagset(counts[1], flat.entities_of(run, sides[1]), labeller, run.name)
+        notices = [*gold.origin.notices, *wanted.notices, *run.origin.notices, *run.origin.failures, *given.notices]
+        for role, side, chunks, written in (("gold", gold, sides[0], counts[0]), ("run", run, sides[1], counts[1])):
+            notices += label_notices(
+                written, flat.entities_of(side, chunks), labeller, side.name, "run" if role == "run" else "gold"
+            )
+            notices += [] if written else [Notice(f"the {role} marks no entity", side.name)]
+        pair = flat.FlatPair(*sides, labeller, tokens, gold.document_starts(), documents)
+        taggings = {"gold": wanted.tagging(), "run": given.tagging()}
+        return Pair(
+            pair, (gold.origin, run.origin), taggings, notices, Coverage(pair.size, pair.size, rungs=dict(rungs))
+        )
+
+
+def _tags_alone(name: str, other: str) -> InputError:
+    problem = f"tags alone cannot be placed in the text of {other}"
+    return InputError(f"{problem}; give each tag its token, as in CoNLL or {{'tokens': […], 'tags': […]}}", name)

@@ -5,10 +5,10 @@ import re
 import tomllib
 from typing import Any, NamedTuple
 
-from haremeval.api.options import Options, Path
-from haremeval.api.scorer import Run
-from haremeval.errors import InputError, excerpt, unknown
-from haremeval.formats.source import decode, fetch
+from haremeval.engine.options import Options, Path, check, declared
+from haremeval.engine.pipeline import Run
+from haremeval.errors import InputError, UsageError, unknown
+from haremeval.formats.source import decode, fetch_file
 from haremeval.model.tagset import BUILT_IN
 
 _RUN_KEYS = ("file", "system", "name", "participation")
@@ -24,7 +24,7 @@ class Campaign(NamedTuple):
 
 def load_campaign(path: Path) -> Campaign:
     """Read a campaign file. Its paths are relative to its own folder."""
-    source = fetch(path)
+    source = fetch_file(path)
     text = decode(source)
 
     def error(problem: object, near: str = "") -> InputError:
@@ -40,15 +40,17 @@ def load_campaign(path: Path) -> Campaign:
         line = re.search(r"at line (\d+)", str(problem))
         raise InputError(f"not valid TOML: {problem}", source.name, int(line[1]) if line else 1) from None
     gold, entries = table.pop("gold", None), table.pop("runs", None) or table.pop("run", None)
-    known = [*Options.__annotations__, "scenario", "alt"]
+    known = declared(Options)
     options: dict[str, Any] = {"scenario": "all", "alt": ["strict", "relaxed"]}
     for key, value in table.items():
         name = key.replace("-", "_")
         if name not in known:
             raise error(unknown("key", key, ["gold", "runs", *known]), key)
-        if not _fits(name, value):
-            raise error(f"{key} cannot be {excerpt(value)}", key)
-        options[name] = beside(value) if name in ("metadata", "tagset") and value not in BUILT_IN else value
+        try:
+            check({name: value})
+        except UsageError as problem:
+            raise error(problem, key) from None
+        options[name] = beside(value) if known[name].is_path and value not in BUILT_IN else value
     if not isinstance(gold, str):
         raise error('a campaign needs gold = "FILE"', "gold")
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
@@ -56,9 +58,7 @@ def load_campaign(path: Path) -> Campaign:
     for number, entry in enumerate(entries, 1):
         for key, value in entry.items():
             if key not in _RUN_KEYS or not isinstance(value, str):
-                raise error(
-                    unknown("key", key, _RUN_KEYS) if key not in _RUN_KEYS else f"{key} must be text", key
-                )
+                raise error(unknown("key", key, _RUN_KEYS) if key not in _RUN_KEYS else f"{key} must be text", key)
         if "file" not in entry:
             raise error(f'run {number} needs file = "FILE"', "runs")
     systems = [entry.get("system") for entry in entries]
@@ -73,21 +73,7 @@ def load_campaign(path: Path) -> Campaign:
     return Campaign(beside(gold), runs, options)
 
 
-def _fits(name: str, value: object) -> bool:
-    if name == "only_run_documents":
-        return type(value) is bool
-    if name in ("gold_column", "run_column"):
-        return type(value) in (int, str)
-    if name in ("metadata", "tagset"):
-        return isinstance(value, str)
-    if isinstance(value, list):
-        return name == "weights" or all(isinstance(item, str) for item in value)
-    return isinstance(value, str) or (name == "map" and isinstance(value, dict))
-
-
 def _name(entry: dict[str, str], systems: list[str | None]) -> str:
     """A system with several runs tells them apart by their files."""
     system, file = entry.get("system"), entry["file"]
-    return entry.get("name") or (
-        file if not system else system if systems.count(system) == 1 else f"{system} ({file})"
-    )
+    return entry.get("name") or (file if not system else system if systems.count(system) == 1 else f"{system} ({file})")

@@ -1,10 +1,11 @@
 """Many results, and the ways to print them."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from haremeval.errors import HaremevalWarning
 from haremeval.render import scores
+from haremeval.render.escapes import for_terminal
 from haremeval.statistics.results import Result, Scoreboard
 
 
@@ -13,7 +14,7 @@ class Results(Scoreboard):
 
     Attributes:
         results: one `Result` each.
-        warnings: what was odd about the inputs.
+        warnings: what their user should act on.
         failures: the errors of the runs that could not be scored.
         comparisons: from `compare`, each pair of runs in each scenario and ALT mode.
     """
@@ -48,9 +49,7 @@ class Results(Scoreboard):
         return scores.render(self, "latex", scores.Extras(breakdown))
 
 
-def warn(messages: Iterable[str]) -> None:
+def warn(board: Scoreboard) -> None:
     """Tell the caller of a public function."""
-    from haremeval.render.escapes import for_terminal
-
-    for message in messages:
+    for message in (*board.warnings, *board.failures):
         warnings.warn(for_terminal(message), HaremevalWarning, stacklevel=3)

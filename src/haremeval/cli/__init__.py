@@ -16,12 +16,12 @@ _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 def main(arguments: Sequence[str] | None = None, *, is_whole_process: bool = False) -> int:
     """Run one command and return its exit status."""
     parsed = parse_arguments(sys.argv[1:] if arguments is None else list(arguments))
-    from haremeval.api.batch import hold_until_exit
     from haremeval.cli import commands
     from haremeval.cli.terminal import tell
+    from haremeval.engine import runs
 
     if is_whole_process:
-        hold_until_exit()
+        runs.kept_until_exit = []
     try:
         with warnings.catch_warnings():
             # Each command prints its warnings itself, all of them, in one place.
@@ -44,7 +44,8 @@ def run() -> NoReturn:
     """The process's entry point: `main`, and what only a whole process can meet."""
     # Matrices here are small, and starting a pool of BLAS threads costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()
+    # Reading makes many small objects and little garbage, so this process seldom looks for it.
+    gc.set_threshold(1_000_000, 100, 100)
     if sys.stdout is None:
         sys.exit("error: standard output is closed")
     try:

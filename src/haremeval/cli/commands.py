@@ -12,9 +12,7 @@ from haremeval.statistics.results import Scoreboard
 _MANY_RUNS = 4
 
 
-def _call(
-    function: Callable[..., Scoreboard], gold: str, runs: list[Any], options: dict[str, Any]
-) -> Scoreboard:
+def _call(function: Callable[..., Scoreboard], gold: str, runs: list[Any], options: dict[str, Any]) -> Scoreboard:
     """Call with the given runs, or a campaign's, or the prediction in the gold's own file."""
     if not runs and gold.lower().endswith(".toml"):
         gold, runs, of_campaign = haremeval.load_campaign(gold)
@@ -30,18 +28,14 @@ def _finish(board: Scoreboard) -> int:
     return 1 if board.failures else 0
 
 
-def _print(
-    board: Scoreboard, format: str, color: str, breakdown: bool = False, confusion: bool = False
-) -> int:
+def _print(board: Scoreboard, format: str, color: str, breakdown: bool = False, confusion: bool = False) -> int:
     text = scores.render(board, format, scores.Extras(breakdown, confusion, wants_colour(color)))
     status = _finish(board)
     show(text, for_programs=format != "table")
     return status
 
 
-def score(
-    gold: str, runs: list[str], format: str, color: str, breakdown: bool, confusion: bool, **options: Any
-) -> int:
+def score(gold: str, runs: list[str], format: str, color: str, breakdown: bool, confusion: bool, **options: Any) -> int:
     return _print(_call(haremeval.score_all, gold, runs, options), format, color, breakdown, confusion)
 
 
@@ -52,7 +46,7 @@ def compare(
 
 
 def report(gold: str, runs: list[str], output: str, **options: Any) -> int:
-    from haremeval.formats.output import refuse_overwrite
+    from haremeval.formats.writers.output import refuse_overwrite
 
     refuse_overwrite(output, [gold])
     status = _finish(_call(haremeval.report, gold, runs, {"output": output, **options}))
@@ -65,10 +59,7 @@ def explain(gold: str, format: str, color: str, **options: Any) -> int:
 
     result, decisions = haremeval.explain(gold, **options)
     tell("warning", result.warnings)
-    show(
-        explanations.render(result, decisions, format, colour=wants_colour(color)),
-        for_programs=format != "table",
-    )
+    show(explanations.render(result, decisions, format, colour=wants_colour(color)), for_programs=format != "table")
     return 0
 
 
@@ -102,15 +93,20 @@ def stats(file: str, format: str, color: str, **options: Any) -> int:
     return 0
 
 
+def formats(markdown: bool, name: str | None = None) -> int:
+    from haremeval.render import dialects
+
+    show(dialects.sample(name) if name else dialects.manual_table() if markdown else dialects.listing())
+    return 0
+
+
 def demo(format: str, color: str, copy: str | None = None) -> int:
     from haremeval import demo as example
 
     if copy:
         tell("", [f"Wrote {', '.join(example.copy_to(copy))}"])
         return 0
-    board = haremeval.score_all(
-        example.GOLD, [example.RUN], scenario=["total", "five"], alt=["strict", "relaxed"]
-    )
+    board = haremeval.score_all(example.GOLD, [example.RUN], scenario=["total", "five"], alt=["strict", "relaxed"])
     if format != "table":
         return _print(board, format, color)
     show(example.INTRODUCTION)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import Any
 
+from haremeval.formats.writers.output import write_out
 from haremeval.render.escapes import for_terminal
 
 _PATIENCE = 0.5
@@ -17,13 +18,9 @@ _PATIENCE = 0.5
 def show(text: str | Iterable[str], *, for_programs: bool = False) -> None:
     """What programs read is UTF-8; what people read suits their terminal."""
     encoding = "utf-8" if for_programs else sys.stdout.encoding
-    sys.stdout.flush()
     pieces = iter([text] if isinstance(text, str) else text)
     while batch := list(islice(pieces, 1000)):
-        data = memoryview("".join(batch).encode(encoding, "replace"))
-        # An unbuffered stream may take only part of what it is given.
-        while data:
-            data = data[sys.stdout.buffer.write(data) :]
+        write_out("".join(batch).encode(encoding, "replace"))
 
 
 def tell(kind: str, messages: Iterable[str]) -> None:

@@ -28,12 +28,12 @@ Try the rest on the same files:
 
 def copy_to(folder: str) -> list[str]:
     """Write the example's files, never over a file that differs."""
-    from haremeval.formats.output import write_whole
-    from haremeval.formats.source import fetch
+    from haremeval.formats.source import fetch_file
+    from haremeval.formats.writers.output import write_whole
 
-    contents = {os.path.join(folder, name): fetch(os.path.join(_FOLDER, name)).data for name in _FILES}
+    contents = {os.path.join(folder, name): fetch_file(os.path.join(_FOLDER, name)).data for name in _FILES}
     for path, data in contents.items():
-        if os.path.exists(path) and fetch(path).data != data:
+        if os.path.exists(path) and fetch_file(path).data != data:
             raise UsageError(f"{path} exists already; name another folder")
     try:
         os.makedirs(folder, exist_ok=True)

@@ -1,29 +1,32 @@
-"""How to read an input."""
+"""How to read one input."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from haremeval.errors import choose
-
-READABLE = ("xml", "sgml", "conll", "json")
-SCHEMES = ("IOB2", "IOBES", "BILOU", "BMES", "IOE2", "IO", "IOB1", "IOE1")
-REPAIRS = ("conlleval", "discard", "error")
+from haremeval.model.document import Counting
 
 Role = Literal["gold", "run"]
-
-
-def parse_scheme(name: str) -> str:
-    synonyms = {"BIO": "IOB2", "BIOES": "IOBES", "BILUO": "BILOU"}
-    return choose("scheme", synonyms.get(str(name).upper(), name), SCHEMES)
+IGNORE = "ignore"
+"""The unit of offsets that are not to be used."""
 
 
 class ReadOptions(NamedTuple):
-    role: Role = "run"
-    """Which side to take from a file that holds both."""
-    format: str | None = None
-    encodings: tuple[str, ...] = ()
-    column: int | str | None = None
-    """The CoNLL column of the tags, from 1 or by its heading; or their JSON key."""
-    tag_names: tuple[str, ...] = ()
-    """The tags that the numbers 0, 1, 2… stand for."""
-    scheme: str | None = None
-    repair: str = "conlleval"
+    role: Role
+    format: str | None
+    encodings: tuple[str, ...]
+    columns: tuple[str, ...]
+    """The columns or keys to read, by name or by number from 1."""
+    offsets: Counting | None
+    tag_names: tuple[str, ...]
+    scheme: str | None
+    repair: str
+    gold_labels: Collection[str] = ()
+    """For a run: the labels that its gold uses."""
+
+    @property
+    def column_option(self) -> str:
+        return f"--{self.role}-column"
+
+    @property
+    def offsets_option(self) -> str:
+        return "--offsets" if self.role == "run" else "--gold-offsets"

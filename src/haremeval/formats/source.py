@@ -1,6 +1,5 @@
 """Getting an input's bytes, and its text."""
 
-import json
 import os
 import re
 import sys
@@ -10,22 +9,67 @@ from haremeval.errors import InputError, UsageError
 
 MOST_BYTES = 256 * 2**20
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)""", re.IGNORECASE)
-_FIRST_HAREM = re.compile(rb"(?!\xef\xbb\xbf)[^<]*<DOC>\s*<DOCID>", re.IGNORECASE)
+_USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_OFTEN_FALSE = re.compile(r"utf.?(?:8|16|32).*|(?:us.)?ascii|iso.?8859.1|latin.?1|(?:windows|cp).?1252", re.IGNORECASE)
 
 
 class Source(NamedTuple):
-    """An input held in memory, so that it can be read twice or sent to another machine."""
+    """A file held in memory, so that it can be read twice or sent to another machine."""
 
     name: str
     data: bytes
 
 
-def fetch(path: str | os.PathLike[str]) -> Source:
+class Folder(NamedTuple):
+    """A folder's files, less the hidden ones, which `hidden` counts."""
+
+    name: str
+    files: list[Source]
+    hidden: int = 0
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def fetch(path: str | os.PathLike[str]) -> Source | Folder:
+    """A file or a folder. A brat `.ann` brings the `.txt` beside it."""
+    name = os.fspath(path)
+    if name != "-" and os.path.isdir(name):
+        return _fetch_folder(name)
+    stem, extension = os.path.splitext(name)
+    if extension == ".ann" and os.path.isfile(f"{stem}.txt"):
+        return Folder(name, [fetch_file(name), fetch_file(f"{stem}.txt")])
+    return fetch_file(name)
+
+
+def _fetch_folder(name: str) -> Folder:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read it: {error.strerror}", error.filename)
+
+    files: list[Source] = []
+    hidden = size = 0
+    for parent, folders, names in os.walk(name, onerror=refuse):
+        folders[:] = sorted(folder for folder in folders if not folder.startswith((".", "__")))
+        for path in (os.path.join(parent, each) for each in sorted(names)):
+            if os.path.basename(path).startswith(".") or not os.path.isfile(path):
+                hidden += 1
+                continue
+            files.append(fetch_file(path))
+            size += len(files[-1].data)
+            if size > MOST_BYTES:
+                raise InputError(f"its files are larger than the limit of {MOST_BYTES // 2**20} MiB", name)
+    return Folder(name.rstrip(os.sep) or name, files, hidden)
+
+
+def fetch_file(path: str | os.PathLike[str]) -> Source:
     """Read a file, or standard input for `-`, and undo gzip."""
     name = os.fspath(path)
     try:
         if name == "-":
             name = "<stdin>"
+            if sys.stdin is None:
+                raise InputError("standard input is closed", name)
             data = _bounded(sys.stdin.buffer, name)
         else:
             with open(name, "rb") as stream:
@@ -56,42 +100,37 @@ def _gunzip(data: bytes, name: str) -> bytes:
         raise InputError(f"the gzip data is damaged or cut short ({error})", name) from None
 
 
-def encoding_for(name: str, choices: tuple[str, ...]) -> str | None:
-    """The `--encoding` that applies to a file: its own `FILE=NAME`, or else a plain `NAME`."""
-    by_file = {file: encoding for file, _, encoding in (choice.rpartition("=") for choice in choices)}
-    return by_file.get(name) or by_file.get("")
+def decode(source: Source, choices: tuple[str, ...] = ()) -> str:
+    """The text, in the encoding that `choices` (`NAME` or `FILE=NAME`) or an XML declaration names.
 
+    With neither, it is Unicode or else Windows-1252. Files are saved anew among those without their
+    declaration being changed, so a declaration of one of them says no more than that.
+    """
+    from charset_normalizer import from_bytes
 
-def decode(source: Source, encoding: str | None = None) -> str:
-    """The text, in the given encoding, or the one that the file or its format states, or Unicode."""
     name, data = source
-    declared = _DECLARATION.match(data)
-    stated = declared[1].decode() if declared else "ISO-8859-1" if _FIRST_HAREM.match(data) else None
-    chosen = encoding or stated or json.detect_encoding(data)
+    by_file = {file: encoding for file, _, encoding in (choice.rpartition("=") for choice in choices)}
+    given = by_file.get(name) or by_file.get(os.path.dirname(name)) or by_file.get("")
+    declared = found[1].decode() if (found := _DECLARATION.match(data)) else ""
+    named = given or ("" if _OFTEN_FALSE.fullmatch(declared) else declared)
     try:
-        text = data.decode(chosen)
+        if named:
+            text = data.decode(named)
+        else:
+            # With no sample to judge, it takes the first of these in which every byte is valid.
+            matches = from_bytes(
+                data, steps=1, chunk_size=1, threshold=float("inf"), cp_isolation=_USUAL, preemptive_behaviour=False
+            )
+            text = str(matches.best() or "\0") if data else ""
     except LookupError:
-        if encoding:
-            raise UsageError(f"unknown encoding {encoding!r}") from None
-        raise InputError(f"it declares the unknown encoding {chosen!r}; see --encoding", name, 1) from None
+        if given:
+            raise UsageError(f"unknown encoding {given!r}") from None
+        raise InputError(f"it declares the unknown encoding {named!r}; see --encoding", name, 1) from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        advice = f"name the real one, as in --encoding {name}=cp1252"
-        raise InputError(f"its encoding is not {chosen}; {advice}", name, line) from None
-    if len(text) == len(data) and not text.isascii() and (line := _first_utf8_line(data)):
-        problem = f"its encoding is UTF-8, not {chosen}, which garbles its accents"
-        raise InputError(f"{problem}; pass --encoding {name}=utf-8", name, line)
+        raise InputError(f"its encoding is not {named}; name the real one with --encoding", name, line) from None
     if (at := text.find("\0")) >= 0:
-        problem = f"this is a binary file, or its encoding is not {chosen} (see --encoding)"
+        problem = f"this is not text in {named or 'UTF-8, UTF-16 or Windows-1252'}; --encoding names another"
         raise InputError(problem, name, text.count("\n", 0, at) + 1)
     text = text.removeprefix("\ufeff")
     return text if "\n" in text else text.replace("\r", "\n")
-
-
-def _first_utf8_line(data: bytes) -> int:
-    """The line of the first accent if the bytes are valid UTF-8, as real Latin-1 never is; else 0."""
-    try:
-        lines = data.decode().split("\n")
-    except UnicodeDecodeError:
-        return 0
-    return next((number for number, line in enumerate(lines, 1) if not line.isascii()), 0)

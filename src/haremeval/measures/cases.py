@@ -99,9 +99,7 @@ class Sides:
     def of(self, entities: Sequence[Entity], *context: Hashable) -> Side:
         resolved = self._labeller.resolved
         labels = tuple(label for entity in entities for label in resolved[entity.labels])
-        return self._made[
-            labels, self._details(entities, self._labeller) if self._details else None, *context
-        ]
+        return self._made[labels, self._details(entities, self._labeller) if self._details else None, *context]
 
 
 def by_span(spans: Sequence[Span], entities: Sequence[Entity]) -> OnSpans:
@@ -138,7 +136,7 @@ class Layout:
             self.groups += [self._group([{span: self.lone.pop(span)}], False) for span in shared]
         self.lone_sides = list(zip(sides.each(self.lone.values(), sides.of)))
         self.spans = {*self.lone, *(span for group in self.groups for span in group.spans)}
-        self.omitted = Cover(self.trimmed(gold.spans(gold.document.omitted)))
+        self.omitted = Cover(self.trimmed(gold.omitted_spans()))
 
     def trimmed(self, spans: list[Span]) -> list[Span]:
         return self._gold.text.trim_all(spans) if self._sight.letters_only else spans
@@ -194,8 +192,7 @@ class Cases:
         self._sides = Sides(alignment.gold.labeller, sight)
         self._near_alts = near_alts
         self.run = [
-            by_span(layout.trimmed(spans), entities)
-            for layout, (spans, entities) in zip(self.layouts, alignment.marks)
+            by_span(layout.trimmed(spans), entities) for layout, (spans, entities) in zip(self.layouts, alignment.marks)
         ]
 
     @cached_property
@@ -207,15 +204,15 @@ class Cases:
         return shapes
 
     @cached_property
-    def _in_alt(self) -> set[int]:
+    def _in_alt(self) -> set[tuple[object, ...]]:
         alts = (alt for document in self.alignment.run.documents for alt in document.all_alts())
-        return {id(entity) for alt in alts for reading in alt.readings for entity in reading}
+        return {entity[:4] for alt in alts for reading in alt.readings for entity in reading}
 
     def _side(self, entities: Sequence[Entity], *context: Hashable) -> Side:
         repeats: tuple[Labels, ...] = ()
         if len(entities) > 1:
             resolved = self.alignment.gold.labeller.resolved
-            repeats = tuple(resolved[entity.labels] for entity in entities if id(entity) in self._in_alt)
+            repeats = tuple(resolved[entity.labels] for entity in entities if entity[:4] in self._in_alt)
         return self._sides.of(entities, repeats, *context)
 
     def walk(self, index: int) -> Iterator[tuple[Shape, Span | Group]]:
@@ -228,7 +225,4 @@ class Cases:
             yield (group.structure, group.sides, tuple(map(side_at, group.spans))), group
         for span in filterfalse(layout.spans.__contains__, run):
             omitted, near = layout.is_omitted(span), layout.near_alt(span) if self._near_alts else ()
-            yield (
-                (UNMATCHED, (), (self._side(run[span], omitted, near) if omitted or near else sides[span],)),
-                span,
-            )
+            yield ((UNMATCHED, (), (self._side(run[span], omitted, near) if omitted or near else sides[span],)), span)

@@ -1,12 +1,13 @@
 """The measures by name. Whatever comes after this stage knows them only through this table."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from haremeval.align.gold import GoldDocument
 from haremeval.align.placement import Alignment
 from haremeval.measures.cases import Cases, Sight
-from haremeval.measures.entities import EntityEvaluation, Hearing
+from haremeval.measures.entities import EntityEvaluation, Verdicts
 from haremeval.measures.evaluation import Evaluation, Survey
 from haremeval.measures.exact import ExactJudge
 from haremeval.measures.harem import HaremJudge
@@ -18,18 +19,26 @@ from haremeval.model.scenario import Scenario
 from haremeval.model.tagset import Tagset
 
 if TYPE_CHECKING:
+    from haremeval.align.flat import FlatPair
     from haremeval.measures.flat import FlatCases
 
-    Material = Alignment | FlatCases
 
+class Grouped:
+    """Aligned documents, grouped into cases once for every scenario."""
 
-class Task(NamedTuple):
-    settings: Settings
-    tagset: Tagset
-    scenario: Scenario
-    alts: Sequence[str]
-    cases: dict[Sight, Cases]
-    """Kept from one scenario of a run to the next."""
+    def __init__(self, aligned: "Alignment | FlatPair", settings: Settings, tagset: Tagset) -> None:
+        self.aligned, self.settings, self.tagset = aligned, settings, tagset
+        self._cases: dict[Sight, Cases | FlatCases] = {}
+
+    def cases(self, sight: Sight) -> "Cases | FlatCases":
+        if sight in self._cases:
+            return self._cases[sight]
+        if isinstance(self.aligned, Alignment):
+            near_alts = RULES[self.settings.rules].forgive_near_alt
+            return self._cases.setdefault(sight, Cases(self.aligned, sight, near_alts=near_alts))
+        from haremeval.measures.flat import FlatCases
+
+        return self._cases.setdefault(sight, FlatCases(self.aligned))
 
 
 class Track(Protocol):
@@ -40,47 +49,42 @@ class Track(Protocol):
     def survey(self, collection: Collection, labeller: Labeller) -> Survey: ...
 
 
+Evaluate = Callable[[Grouped, Scenario, Sequence[str]], list[Evaluation]]
+"""Gives one evaluation for each ALT mode."""
+
+
 class Measure(NamedTuple):
-    evaluate: Callable[["Material", Task], list[Evaluation]]
-    """One evaluation for each ALT mode of the task."""
+    evaluate: Evaluate
     headline: str
     """The score that ranks runs."""
-    settings: tuple[str, ...] = ()
-    """Those it uses beside the rules, the participation and `out_of_scenario`."""
     has_alt_modes: bool = True
     takes_flat_tags: bool = False
+    takes_gaps: bool = False
+    """Whether it can score a discontinuous entity."""
     track: Callable[[], Track] | None = None
     """Imports the track, which most calls never need."""
 
 
-def _cases(alignment: Alignment, sight: Sight, task: Task) -> Cases:
-    if sight not in task.cases:
-        task.cases[sight] = Cases(alignment, sight, near_alts=RULES[task.settings.rules].forgive_near_alt)
-    return task.cases[sight]
+def _entities(kind: type[Judge], grouped: Grouped, scenario: Scenario, alts: Sequence[str]) -> list[Evaluation]:
+    verdicts = Verdicts(grouped.cases(kind.sight), kind(grouped.settings, grouped.tagset, scenario))
+    return [EntityEvaluation(verdicts, alt) for alt in alts]
 
 
-def _entities(kind: type[Judge], material: "Material", task: Task) -> list[Evaluation]:
-    cases = _cases(material, kind.sight, task) if isinstance(material, Alignment) else material
-    hearing = Hearing(cases, kind(*task[:3]))
-    return [EntityEvaluation(hearing, alt) for alt in task.alts]
-
-
-def _semeval(material: "Material", task: Task) -> list[Evaluation]:
+def _semeval(grouped: Grouped, scenario: Scenario, alts: Sequence[str]) -> list[Evaluation]:
     from haremeval.measures.semeval import SemevalEvaluation
 
-    if isinstance(material, Alignment):
-        evaluation = SemevalEvaluation(_entities(ExactJudge, material, task._replace(alts=["relaxed"]))[0])
-    else:
-        from haremeval.measures.flat import FlatSemeval
+    cases = grouped.cases(ExactJudge.sight)
+    if isinstance(cases, Cases):
+        return [SemevalEvaluation(_entities(ExactJudge, grouped, scenario, ["relaxed"])[0])] * len(alts)
+    from haremeval.measures.flat import FlatSemeval
 
-        evaluation = FlatSemeval(material, ExactJudge(*task[:3]))
-    return [evaluation] * len(task.alts)
+    return [FlatSemeval(cases, ExactJudge(grouped.settings, grouped.tagset, scenario))] * len(alts)
 
 
-def _tempo(material: "Material", task: Task) -> list[Evaluation]:
+def _tempo(grouped: Grouped, scenario: Scenario, alts: Sequence[str]) -> list[Evaluation]:
     from haremeval.measures.tempo import TempoJudge
 
-    return _entities(TempoJudge, material, task)
+    return _entities(TempoJudge, grouped, scenario, alts)
 
 
 def _tempo_track() -> Track:
@@ -89,13 +93,12 @@ def _tempo_track() -> Track:
     return tempo
 
 
-def _relations(material: "Material", task: Task) -> list[Evaluation]:
+def _relations(grouped: Grouped, scenario: Scenario, alts: Sequence[str]) -> list[Evaluation]:
     from haremeval.measures.relations.scoring import RelationEvaluation, selected_relations
 
-    assert isinstance(material, Alignment), "flat tags hold no relations"
-    cases = _cases(material, HaremJudge.sight, task)
-    evaluation = RelationEvaluation(cases, Veil(*task[:3]), selected_relations(task.settings.relations))
-    return [evaluation] * len(task.alts)
+    cases, veil = grouped.cases(HaremJudge.sight), Veil(grouped.settings, grouped.tagset, scenario)
+    assert isinstance(cases, Cases), "flat tags hold no relations"
+    return [RelationEvaluation(cases, veil, selected_relations(grouped.settings.relations))] * len(alts)
 
 
 def _relations_track() -> Track:
@@ -105,11 +108,9 @@ def _relations_track() -> Track:
 
 
 MEASURES = {
-    "harem": Measure(lambda *given: _entities(HaremJudge, *given), "classification", ("weights",)),
-    "exact": Measure(lambda *given: _entities(ExactJudge, *given), "exact", ("level",), takes_flat_tags=True),
-    "semeval": Measure(_semeval, "strict", ("level",), has_alt_modes=False, takes_flat_tags=True),
-    "tempo": Measure(_tempo, "classification", ("weights", "tempo_mode"), track=_tempo_track),
-    "relations": Measure(
-        _relations, "relations", ("relations",), has_alt_modes=False, track=_relations_track
-    ),
+    "harem": Measure(partial(_entities, HaremJudge), "classification"),
+    "exact": Measure(partial(_entities, ExactJudge), "exact", takes_flat_tags=True, takes_gaps=True),
+    "semeval": Measure(_semeval, "strict", has_alt_modes=False, takes_flat_tags=True),
+    "tempo": Measure(_tempo, "classification", track=_tempo_track),
+    "relations": Measure(_relations, "relations", has_alt_modes=False, track=_relations_track),
 }

@@ -50,11 +50,7 @@ class Score(Counts):
     """
 
     def __init__(
-        self,
-        total: Counts,
-        labels: Mapping[str, Counts],
-        details: Details,
-        interval: tuple[float, float] | None = None,
+        self, total: Counts, labels: Mapping[str, Counts], details: Details, interval: tuple[float, float] | None = None
     ) -> None:
         super().__init__(total.gold, total.system, total.correct)
         self.labels = labels
@@ -67,9 +63,7 @@ def averages(labels: Mapping[str, Counts]) -> dict[str, dict[str, float]]:
     rows = labels.values()
     return {
         name: {
-            figure: ratio(
-                sum(getattr(row, figure) * weight for row, weight in zip(rows, weights)), sum(weights)
-            )
+            figure: ratio(sum(getattr(row, figure) * weight for row, weight in zip(rows, weights)), sum(weights))
             for figure in ("precision", "recall", "f1")
         }
         for name, weights in (("macro", [1.0] * len(rows)), ("weighted", [row.gold for row in rows]))

@@ -28,14 +28,12 @@ class Shapes(Protocol):
     def shapes(self) -> Mapping[Shape, Sequence[int]]: ...
 
 
-class Hearing:
-    """One run's cases before one judge. It serves both ALT modes."""
+class Verdicts:
+    """What one judge makes of one run's cases, in both ALT modes."""
 
     def __init__(self, cases: Shapes, judge: Judge) -> None:
         self.cases, self.judge = cases, judge
-        self.verdicts: Memo[View, tuple[list[Verdict], list[Verdict]]] = Memo(
-            lambda view: decide(judge, view)
-        )
+        self.of_view: Memo[View, tuple[list[Verdict], list[Verdict]]] = Memo(lambda view: decide(judge, view))
 
     def view(self, shape: Shape) -> View:
         gold_view, run_view = self.judge.gold_views.__getitem__, self.judge.run_views.__getitem__
@@ -44,7 +42,7 @@ class Hearing:
     @cached_property
     def decided(self) -> dict[Shape, tuple[tuple[list[Verdict], list[Verdict]], Sequence[int]]]:
         """The verdicts of each shape that the veil leaves something of, and its documents."""
-        gold_views, run_views, verdicts = self.judge.gold_views, self.judge.run_views, self.verdicts
+        gold_views, run_views, verdicts = self.judge.gold_views, self.judge.run_views, self.of_view
         decided = {}
         for shape, documents in self.cases.shapes.items():
             if shape[0] is LONE:
@@ -57,21 +55,22 @@ class Hearing:
 
 
 class EntityEvaluation(Evaluation):
-    def __init__(self, hearing: Hearing, alt: str) -> None:
-        self.score_names = hearing.judge.score_names
-        self._hearing = hearing
+    def __init__(self, verdicts: Verdicts, alt: str) -> None:
+        self.score_names = verdicts.judge.score_names
+        self._verdicts = verdicts
         self._mode = alt == "relaxed"
 
     def entries(self) -> list[Entry]:
         mode = self._mode
         return [
             (v[0], v[1], documents)
-            for verdicts, documents in self._hearing.decided.values()
+            for verdicts, documents in self._verdicts.decided.values()
             for v in verdicts[mode]
             if v[1]
         ]
 
-    def details(self, name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
+    @staticmethod
+    def details(name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
         if name == "identification":
             return {
                 "over_generation": ratio(score.system - score.correct, score.system),
@@ -80,9 +79,9 @@ class EntityEvaluation(Evaluation):
         return averages(score.labels) if name == "exact" else {}
 
     def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
-        cases = self._hearing.cases
+        cases = self._verdicts.cases
         assert isinstance(cases, Cases), "only the document model knows where each case stands"
-        live = self._hearing.decided
+        live = self._verdicts.decided
         for index, layout in enumerate(cases.layouts):
             found = [
                 decision
@@ -101,19 +100,15 @@ class EntityEvaluation(Evaluation):
         structure, run = shape[0], cases.run[index]
         spans = place.spans if isinstance(place, Group) else [place]
         members = place.entities if isinstance(place, Group) else [cases.layouts[index].lone.get(place, [])]
-        view = self._hearing.view(shape)
-        numbers = {
-            m: n for n, reading in enumerate(structure.readings, 1) for m in reading if structure.is_alt
-        }
+        view = self._verdicts.view(shape)
+        numbers = {m: n for n, reading in enumerate(structure.readings, 1) for m in reading if structure.is_alt}
         told_members: set[int] = set()
         told_slots = set()
-        for valuation, weight, about, slot in self._hearing.verdicts[view][self._mode]:
+        for valuation, weight, about, slot in self._verdicts.of_view[view][self._mode]:
             span = spans[slot]
             gold_item = run_item = None
             if valuation.gold is not None:
-                gold_item = _item(
-                    span, members[about[0] if about else structure.slots.index(slot)], valuation.gold
-                )
+                gold_item = _item(span, members[about[0] if about else structure.slots.index(slot)], valuation.gold)
             if valuation.run is not None or not about:
                 run_item = _item(span, run[span], valuation.run)
                 told_slots.add(slot)
@@ -135,7 +130,7 @@ class EntityEvaluation(Evaluation):
 def _item(span: Span, entities: Sequence[Entity], labels: Labels | None = None) -> Item:
     """With no `labels` left by the veil, the item shows those that were written."""
     written = labels or tuple(dict.fromkeys(label for entity in entities for label in entity.labels))
-    return Item((span,), _shown(written), entities[0].line)
+    return Item((span,), _shown(written), entities[0].line, wording=entities[0].mention)
 
 
 def in_text_order(decision: Decision) -> tuple[object, ...]:

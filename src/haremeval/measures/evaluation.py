@@ -108,12 +108,16 @@ Entry = tuple[Valuation, float, Sequence[int]]
 
 
 class Item(NamedTuple):
-    """One side of a decision: an entity (one ink span) or a relation (two)."""
+    """One side of a decision: an entity (one ink span) or a relation (two).
+
+    `wording` is the run's own, where that differs from the gold's.
+    """
 
     spans: tuple[Span, ...]
     label: str
     line: int
     inferred: bool = False
+    wording: str | None = None
 
 
 class Decision(NamedTuple):
@@ -154,13 +158,25 @@ class Evaluation(ABC):
             if decision.weight and (item := decision.gold or decision.run):
                 yield decision.document, item.spans[0], decision.valuation, decision.weight
 
-    def details(self, name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
+    @staticmethod
+    def details(name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
         return {}
 
-    def totals(self) -> tuple[dict[str, Score], Confusion]:
-        weights: defaultdict[Valuation, float] = defaultdict(int)
-        for valuation, weight, documents in self.entries():
+
+class Tally:
+    """Evaluations of one kind, added up. It keeps no more than how often each valuation counts."""
+
+    def __init__(self) -> None:
+        self._weights: defaultdict[Valuation, float] = defaultdict(int)
+
+    def add(self, evaluation: Evaluation) -> None:
+        self.score_names, self._details = evaluation.score_names, evaluation.details
+        weights = self._weights
+        for valuation, weight, documents in evaluation.entries():
             weights[valuation] += weight * len(documents)
+
+    def totals(self) -> tuple[dict[str, Score], Confusion]:
+        weights = self._weights
         alike: defaultdict[Places, list[Valuation]] = defaultdict(list)
         for valuation in weights:
             alike[valuation.places].append(valuation)
@@ -181,7 +197,7 @@ class Evaluation(ABC):
             part = slice(3 * index, 3 * index + 3)
             labels = {row: Counts(*map(tidy, amounts[part])) for row, amounts in sums.items()}
             score = scores[name] = Score(Counts(*map(tidy, total[part])), labels, {})
-            score.details = self.details(name, score, weights)
+            score.details = self._details(name, score, weights)
         return scores, {
             gold: {run: tidy(n) for run, n in sorted(confusion[gold].items())} for gold in sorted(confusion)
         }

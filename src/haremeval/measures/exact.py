@@ -3,15 +3,7 @@
 from collections.abc import Sequence
 
 from haremeval.measures.cases import Sight
-from haremeval.measures.evaluation import (
-    CORRECT,
-    MISSING,
-    SPURIOUS,
-    WRONG_LABEL,
-    Places,
-    Valuation,
-    places_of,
-)
+from haremeval.measures.evaluation import CORRECT, MISSING, SPURIOUS, WRONG_LABEL, Places, Valuation, places_of
 from haremeval.measures.judge import Claim, Judge, Pairing
 from haremeval.model.document import Labels
 from haremeval.model.labels import LEVELS, NO_LABEL
@@ -47,7 +39,5 @@ class ExactJudge(Judge):
     def charge(self, claim: Claim, rival: Claim | None) -> Valuation:
         rows = names_of(claim.labels)
         if rival:
-            return Valuation(
-                WRONG_LABEL, (0, 1, 0), Places(rows), rival.labels, claim.labels, "a false positive"
-            )
+            return Valuation(WRONG_LABEL, (0, 1, 0), Places(rows), rival.labels, claim.labels, "a false positive")
         return Valuation(SPURIOUS, (0, 1, 0), places_of((), rows), None, claim.labels, "a false positive")

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from haremeval.align.placement import Alignment
+from haremeval.errors import located, unknown
 from haremeval.measures.counts import Counts
 from haremeval.measures.evaluation import Decision, Evaluation, Item
+from haremeval.model.tagset import fold
 
 _CONTEXT = 40
 
@@ -40,7 +42,7 @@ class Explanation(NamedTuple):
 
 def document_name(alignment: Alignment, index: int) -> str:
     """A document's ID, or its number from 1."""
-    return alignment.gold.documents[index].document.id or f"#{index + 1}"
+    return alignment.gold.documents[index].document.id or f"#{alignment.gold.first + index + 1}"
 
 
 def counts_of(decision: Decision, score_names: tuple[str, ...]) -> dict[str, Counts]:
@@ -48,9 +50,7 @@ def counts_of(decision: Decision, score_names: tuple[str, ...]) -> dict[str, Cou
     return {name: Counts(*amounts[3 * index : 3 * index + 3]) for index, name in enumerate(score_names)}
 
 
-def explain(
-    alignment: Alignment, evaluation: Evaluation, documents: set[str] | None = None
-) -> Iterator[Explanation]:
+def explain(alignment: Alignment, evaluation: Evaluation, documents: set[str] | None = None) -> Iterator[Explanation]:
     shared: dict[object, Mapping[str, Counts]] = {}
     for decision in evaluation.decisions():
         name = document_name(alignment, decision.document)
@@ -94,4 +94,40 @@ def _mention(alignment: Alignment, document: int, item: Item | None, file: str) 
     wording = " → ".join(alignment.wording(document, span) for span in item.spans)
     span = item.spans[0]
     start, end = alignment.gold.documents[document].raw_span(span) if span[1] >= 0 else (None, None)
-    return Mention(wording, item.label, file, item.line, start, end)
+    return Mention(" ".join((item.wording or wording).split()), item.label, *located(file, item.line), start, end)
+
+
+class Filter(NamedTuple):
+    """Which decisions are wanted; an empty field leaves none out."""
+
+    documents: Sequence[str] = ()
+    outcomes: Sequence[str] = ()
+    labels: Sequence[str] = ()
+
+    def explain(self, alignment: Alignment, evaluation: Evaluation, _: str) -> list[Explanation]:
+        names = [document_name(alignment, index) for index in range(len(alignment.marks))]
+        for name in set(self.documents) - set(names):
+            raise unknown("document", name, names)
+        decisions = list(explain(alignment, evaluation, set(self.documents) or None))
+        wanted = [each for each in decisions if not self.outcomes or each.outcome in self.outcomes]
+        if not self.labels:
+            return wanted
+        labels = set(map(fold, self.labels))
+        rows = (
+            row
+            for valuation, _, _ in evaluation.entries()
+            for row in (*valuation.places.rows, *valuation.places.run_rows)
+        )
+        valid = set(map(fold, {*alignment.gold.tagset.tree, *rows})).union(*map(_label_paths, decisions))
+        for name in labels - valid:
+            if "/" not in name or name.partition("/")[0] not in valid:
+                raise unknown("label", name, sorted(valid))
+        return [each for each in wanted if labels & _label_paths(each)]
+
+
+def _label_paths(decision: Explanation) -> set[str]:
+    """Every label of either side, and every prefix of one."""
+    written = [side.label for side in (decision.gold, decision.run) if side]
+    paths = [fold(label).split("/") for each in written for label in each.partition(" (")[0].split("|")]
+    prefixes = {"/".join(path[:depth]) for path in paths for depth in range(1, len(path) + 1)}
+    return prefixes | set(map(fold, decision.rows))

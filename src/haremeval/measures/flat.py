@@ -3,51 +3,34 @@
 Only the grouping happens here. The cases are decided by the same code as any others.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from haremeval.formats.tags import Chunks, Ints
+from haremeval.align.flat import FlatPair
 from haremeval.measures.cases import LONE, UNMATCHED, Shape, Side
 from haremeval.measures.evaluation import Entry
 from haremeval.measures.judge import Judge
 from haremeval.measures.semeval import Labelled, SemevalEvaluation, couple
 from haremeval.model.document import Labels
-from haremeval.model.labels import Labeller, parse_labels
+from haremeval.model.labels import parse_labels
+from haremeval.tags.decoder import Chunks, Ints, same_span
 
 _ABSENT = -1
 
 
-def same_span(gold: Chunks, run: Chunks) -> Ints:
-    """For each gold entity, the index of the run entity on exactly its span, or -1."""
-    if not len(run.starts):
-        return np.full(len(gold.starts), _ABSENT)
-    at = run.starts.searchsorted(gold.starts)
-    same = (run.starts.take(at, mode="clip") == gold.starts) & (run.ends.take(at, mode="clip") == gold.ends)
-    return np.where(same, at, _ABSENT)
-
-
 class FlatCases:
-    """`widths` gives the number of characters in each of the given tokens."""
-
-    def __init__(
-        self,
-        gold: Chunks,
-        run: Chunks,
-        labeller: Labeller,
-        document_starts: Ints,
-        widths: Callable[[Ints], Sequence[int]],
-    ) -> None:
-        self.gold, self.run = gold, run
-        self.widths = widths
-        self._document_starts = document_starts
+    def __init__(self, pair: FlatPair) -> None:
+        self.gold, self.run, self.widths = pair.gold, pair.run, pair.widths
+        self._pair = pair
         self.gold_sides, self.run_sides = (
-            [Side(labeller.resolved[parse_labels(label)]) for label in side.labels] for side in (gold, run)
+            [Side(pair.labeller.resolved[parse_labels(label)]) for label in side.labels]
+            for side in (pair.gold, pair.run)
         )
 
     def documents_of(self, starts: Ints) -> Ints:
-        return self._document_starts.searchsorted(starts, "right") - 1
+        return self._pair.documents.take(self._pair.starts.searchsorted(starts, "right") - 1)
 
     def grouped(
         self, starts: Ints, gold_codes: Ints | int, run_codes: Ints | int
@@ -69,9 +52,7 @@ class FlatCases:
         run_sides = [*self.run_sides, None]
         shapes: dict[Shape, Sequence[int]] = {
             (LONE, (self.gold_sides[g],), (run_sides[r],)): documents
-            for g, r, documents in self.grouped(
-                gold.starts, gold.codes, np.append(run.codes, _ABSENT)[partners]
-            )
+            for g, r, documents in self.grouped(gold.starts, gold.codes, np.append(run.codes, _ABSENT)[partners])
         }
         alone = np.ones(len(run.starts) + 1, np.bool_)
         alone[partners] = False
@@ -79,10 +60,6 @@ class FlatCases:
         for _, r, documents in self.grouped(extra.starts, _ABSENT, extra.codes):
             shapes[UNMATCHED, (), (run_sides[r],)] = documents
         return shapes
-
-    def is_plain(self) -> bool:
-        """Whether every entity has exactly one label, as tags nearly always do."""
-        return all(len(side.labels) == 1 for side in (*self.gold_sides, *self.run_sides))
 
 
 class FlatSemeval(SemevalEvaluation):
@@ -141,9 +118,7 @@ class FlatSemeval(SemevalEvaluation):
             starts, ends = at[tokens.searchsorted(side.starts)], at[tokens.searchsorted(side.ends)]
             return list(zip(starts.tolist(), ends.tolist(), map(labels.__getitem__, side.codes.tolist())))
 
-        gold_documents, run_documents = (
-            self._cases.documents_of(side.starts).tolist() for side in (gold, run)
-        )
+        gold_documents, run_documents = (self._cases.documents_of(side.starts).tolist() for side in (gold, run))
         return [
             (valuation, 1, (run_documents[r or 0] if g is None else gold_documents[g],))
             for g, r, valuation in couple(labelled(gold, self._gold_labels), labelled(run, self._run_labels))

@@ -71,9 +71,7 @@ class HaremJudge(Judge):
         if not claims:
             amounts = (1, 0, 0, wanted.maximum, 0, 0)
             places = places_of(wanted.categories, ())
-            missed = Valuation(
-                outcomes.MISSING, amounts, places, gold.labels, None, f"worth {wanted.working}"
-            )
+            missed = Valuation(outcomes.MISSING, amounts, places, gold.labels, None, f"worth {wanted.working}")
             return Pairing(missed, (), (wanted.maximum, 0, 0))
         labels = claims[0].labels
         given = self._worth[labels]
@@ -84,9 +82,7 @@ class HaremJudge(Judge):
             outcome = outcomes.INCOMPLETE_LABEL if {*given.nodes} < {*wanted.nodes} else outcomes.WRONG_LABEL
         merit = wanted.maximum, given.maximum, value
         places = places_of(wanted.categories, given.categories)
-        return Pairing(
-            Valuation(outcome, (1, 1, 1, *merit), places, gold.labels, labels, working), claims, merit
-        )
+        return Pairing(Valuation(outcome, (1, 1, 1, *merit), places, gold.labels, labels, working), claims, merit)
 
     def charge(self, claim: Claim, rival: Claim | None) -> Valuation:
         given = self._worth[claim.labels]

@@ -93,9 +93,7 @@ class Judge(Veil, ABC):
             return None
         claims = charges = self._run_claims(side.labels, side.details)
         if side.repeats and self.rules.repeats_count:
-            charges = tuple(
-                claim for labels in side.repeats for claim in self._run_claims(labels, side.details)
-            )
+            charges = tuple(claim for labels in side.repeats for claim in self._run_claims(labels, side.details))
         if not claims:
             if not side.labels or self.settings.out_of_scenario == "drop":
                 return None

@@ -33,9 +33,7 @@ def decide(judge: Judge, view: View) -> tuple[list[Verdict], list[Verdict]]:
             return verdicts, verdicts
     readings, has_empty = _live_readings(judge, view) if golds else ([], True)
     weight = 1 / len(readings) if len(readings) > 1 else 1
-    strict = [
-        (pairing.valuation, weight, members, slot) for rows in readings for pairing, members, slot in rows
-    ]
+    strict = [(pairing.valuation, weight, members, slot) for rows in readings for pairing, members, slot in rows]
     chosen = _choose(judge, readings, has_empty) if structure.is_alt else readings[0] if readings else []
     relaxed: list[Verdict] = [(pairing.valuation, 1, members, slot) for pairing, members, slot in chosen]
     if any(runs):
@@ -59,9 +57,7 @@ def _live_readings(judge: Judge, view: View) -> tuple[list[list[_Row]], bool]:
         if not live:
             has_empty = True
         elif key in merged:
-            merged[key] = [
-                (judge.unite(a, b), ours + theirs) for (a, ours), (b, theirs) in zip(merged[key], live)
-            ]
+            merged[key] = [(judge.unite(a, b), ours + theirs) for (a, ours), (b, theirs) in zip(merged[key], live)]
         else:
             merged[key] = list(live)
     pairings = judge.pairings
@@ -119,17 +115,11 @@ def _charge_unaccepted(
             rivals[slot] = members[0]
             if pairing.accepted:
                 accepted[slot] = accepted.get(slot, ()) + pairing.accepted
-    unknown = (
-        {slot for slot, claim in zip(structure.slots, golds) if claim is UNKNOWN} if UNKNOWN in golds else ()
-    )
+    unknown = {slot for slot, claim in zip(structure.slots, golds) if claim is UNKNOWN} if UNKNOWN in golds else ()
     for slot, run in enumerate(runs):
         if not run:
             continue
-        charges = (
-            [claim for claim in run.claims if claim not in accepted[slot]]
-            if slot in accepted
-            else run.charges
-        )
+        charges = [claim for claim in run.claims if claim not in accepted[slot]] if slot in accepted else run.charges
         if not charges:
             continue
         if run.omitted or slot in unknown:
@@ -138,9 +128,7 @@ def _charge_unaccepted(
             relaxed += verdicts
             continue
         rival = golds[rivals[slot]] if slot in rivals and slot not in accepted and run.claims else None
-        verdicts = [
-            (judge.charges[claim, None if n else rival], 1, (), slot) for n, claim in enumerate(charges)
-        ]
+        verdicts = [(judge.charges[claim, None if n else rival], 1, (), slot) for n, claim in enumerate(charges)]
         strict += verdicts
         forgiven = judge.rules.forgive_near_alt and (run.near_live_alt or (structure.is_alt and readings))
         relaxed += [(_FORGIVEN, 0, (), slot)] if forgiven else verdicts

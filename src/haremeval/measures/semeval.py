@@ -8,16 +8,7 @@ from operator import attrgetter
 from haremeval.measures import evaluation as outcomes
 from haremeval.measures.counts import Details, Score
 from haremeval.measures.entities import in_text_order
-from haremeval.measures.evaluation import (
-    Decision,
-    Entry,
-    Evaluation,
-    Item,
-    Places,
-    Valuation,
-    places_of,
-    tidy,
-)
+from haremeval.measures.evaluation import Decision, Entry, Evaluation, Item, Places, Valuation, places_of, tidy
 from haremeval.measures.exact import names_of
 from haremeval.model.document import Labels
 
@@ -75,9 +66,7 @@ def _overlapping(gold: Sequence[Labelled], run: Sequence[Labelled]) -> Iterator[
     active: list[list[int]] = [[], []]
     for start, side, index in arrivals:
         others = sides[1 - side]
-        active[1 - side] = [
-            i for i in active[1 - side] if others[i][1] > start or others[i][:2] == (start, start)
-        ]
+        active[1 - side] = [i for i in active[1 - side] if others[i][1] > start or others[i][:2] == (start, start)]
         for other in active[1 - side]:
             yield (other, index) if side else (index, other)
         active[side].append(index)
@@ -93,9 +82,7 @@ def couple(gold: Sequence[Labelled], run: Sequence[Labelled]) -> list[Couple]:
         if overlap <= 0 and wanted[:2] != given[:2]:
             continue
         verdicts = _VERDICTS[wanted[:2] == given[:2], same_label]
-        candidates.append(
-            (-overlap, wanted[:2], given[:2], not same_label, wanted[2], given[2], g, r, verdicts)
-        )
+        candidates.append((-overlap, wanted[:2], given[:2], not same_label, wanted[2], given[2], g, r, verdicts))
     candidates.sort()
     found: dict[tuple[int | None, int | None], list[str | None]] = {}
     for scheme in range(len(SCHEMES)):
@@ -125,21 +112,18 @@ class SemevalEvaluation(Evaluation):
         return [(d.valuation, 1, (d.document,)) for d in self._decisions if d.weight]
 
     def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
-        return (
-            decision for decision in self._decisions if with_veiled or decision.outcome != outcomes.VEILED
-        )
+        return (decision for decision in self._decisions if with_veiled or decision.outcome != outcomes.VEILED)
 
     @cached_property
     def _decisions(self) -> list[Decision]:
         by_document = groupby(self._exact.decisions(), attrgetter("document"))
         return [d for index, each in by_document for d in sorted(_redecide(index, each), key=in_text_order)]
 
-    def details(self, name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
+    @staticmethod
+    def details(name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:
         at = 3 * SCHEMES.index(name)
         counts = {
-            verdict: tidy(
-                sum(weight for each, weight in weights.items() if each.amounts[at : at + 3] == amounts)
-            )
+            verdict: tidy(sum(weight for each, weight in weights.items() if each.amounts[at : at + 3] == amounts))
             for verdict, amounts in _AMOUNTS.items()
         }
         return {"outcomes": counts}
@@ -162,6 +146,4 @@ def _redecide(document: int, exact: Iterable[Decision]) -> Iterator[Decision]:
             run.append(((start, -1 if is_veiled else end, valuation.run or ()), decision.run))
     for g, r, valuation in couple([each[0] for each in gold], [each[0] for each in run]):
         gold_item, readings = (None, ()) if g is None else gold[g][1:]
-        yield Decision(
-            document, valuation.outcome, gold_item, None if r is None else run[r][1], valuation, 1, readings
-        )
+        yield Decision(document, valuation.outcome, gold_item, None if r is None else run[r][1], valuation, 1, readings)

@@ -42,12 +42,14 @@ RULES = {
 
 
 class Settings(NamedTuple):
-    measure: str = "harem"
-    rules: str = "harem2"
-    weights: tuple[float, ...] = (1, 1, 0.5, 0.25)
+    """The options that the measures read."""
+
+    measure: str
+    rules: str
+    weights: tuple[float, ...]
     """Identification, category (α), type (β), subtype (γ)."""
-    participation: str = "total"
-    out_of_scenario: str = "drop"
-    level: str = "category"
-    tempo_mode: str = "complete"
-    relations: str = "all"
+    participation: str
+    out_of_scenario: str
+    level: str
+    tempo_mode: str
+    relations: str

@@ -16,11 +16,7 @@ from haremeval.model.notices import Notice
 
 WEIGHTS = {"TEMPO_REF": 2 / 3, "SENTIDO": 4 / 5, "VAL_DELTA": 1.0, "VAL_NORM": 1.0}
 _WRITTEN_WEIGHTS = {"TEMPO_REF": "2/3", "SENTIDO": "4/5", "VAL_DELTA": "1", "VAL_NORM": "1"}
-_MODES = {
-    "complete": tuple(WEIGHTS),
-    "reference": ("TEMPO_REF", "SENTIDO"),
-    "normalisation": ("VAL_DELTA", "VAL_NORM"),
-}
+_MODES = {"complete": tuple(WEIGHTS), "reference": ("TEMPO_REF", "SENTIDO"), "normalisation": ("VAL_DELTA", "VAL_NORM")}
 _USUAL_VALUES = {
     "TEMPO_REF": ("ABSOLUTO", "TEXTUAL", "ENUNCIACAO"),
     "SENTIDO": ("ANTERIOR", "POSTERIOR", "SIMULT", "ANTERIOR_OU_SIMULT", "POSTERIOR_OU_SIMULT"),
@@ -69,12 +65,7 @@ def _fields(value: str) -> list[str] | None:
     if not (point := _POINT.fullmatch(value)):
         return None
     era, *numbers, season, limit = point.groups()
-    return [
-        era,
-        *(n if n.strip("0") else "-" * len(n) for n in numbers),
-        season,
-        _SAME_LIMIT.get(limit, limit),
-    ]
+    return [era, *(n if n.strip("0") else "-" * len(n) for n in numbers), season, _SAME_LIMIT.get(limit, limit)]
 
 
 def _credit(name: str, gold: str, run: str, gold_kind: str | None, run_kind: str | None) -> float:
@@ -103,16 +94,11 @@ class TempoJudge(HaremJudge):
             return None, {}
         kind, values = claim.details
         wanted = _MODES[self.settings.tempo_mode]
-        return kind, {
-            name: value for name, value in values if name in wanted and (kind or name != "VAL_NORM")
-        }
+        return kind, {name: value for name, value in values if name in wanted and (kind or name != "VAL_NORM")}
 
     def pair(self, gold: Claim, claims: tuple[Claim, ...]) -> Pairing:
         pairing = super().pair(gold, claims)
-        (gold_kind, wanted), (run_kind, given) = (
-            self._counting(gold),
-            self._counting(claims[0] if claims else None),
-        )
+        (gold_kind, wanted), (run_kind, given) = (self._counting(gold), self._counting(claims[0] if claims else None))
         if not (wanted or given) or all(label[0] != "TEMPO" for label in gold.labels):
             return pairing
         classic = pairing.valuation
@@ -128,17 +114,8 @@ class TempoJudge(HaremJudge):
             if credit < 1:
                 values = [side.get(name, "absent") or "empty" for side in (wanted, given)]
                 working += f" (gold {values[0]}, run {values[1]})"
-                outcome = (
-                    WRONG_LABEL if name in given else INCOMPLETE_LABEL if outcome == CORRECT else outcome
-                )
-        additions = (
-            0,
-            0,
-            0,
-            sum(map(WEIGHTS.__getitem__, wanted)),
-            sum(map(WEIGHTS.__getitem__, given)),
-            earned,
-        )
+                outcome = WRONG_LABEL if name in given else INCOMPLETE_LABEL if outcome == CORRECT else outcome
+        additions = (0, 0, 0, sum(map(WEIGHTS.__getitem__, wanted)), sum(map(WEIGHTS.__getitem__, given)), earned)
         amounts = tuple(amount + more for amount, more in zip(classic.amounts, additions))
         valuation = Valuation(outcome, amounts, classic.places, classic.gold, classic.run, working)
         return pairing._replace(valuation=valuation)
@@ -170,6 +147,4 @@ def _malformed(collection: Collection, labeller: Labeller) -> Iterator[Notice]:
                 else:
                     sound = not value or not kind or _fields(value) is not None
                 if not sound:
-                    yield Notice(
-                        "a TEMPO value is malformed", collection.name, entity.line, f'{name}="{value}"'
-                    )
+                    yield Notice("a TEMPO value is malformed", collection.name, entity.line, f'{name}="{value}"')

@@ -1,7 +1,8 @@
 """The one document model: every format reads into it and writes from it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 from haremeval.model.notices import Notice
 from haremeval.text.positions import Span
@@ -16,7 +17,12 @@ UNPLACED = -1
 
 
 class Entity(NamedTuple):
-    """A span of its document's text (EM). `mention` is its wording, where the file gave that apart."""
+    """A span of its document's text (EM).
+
+    Attributes:
+        mention: its wording, where the file gave that apart from the text or in other words than the gold.
+        gaps: what a discontinuous entity leaves out, counted from its start.
+    """
 
     start: int
     end: int
@@ -24,6 +30,11 @@ class Entity(NamedTuple):
     line: int = 0
     attributes: Mapping[str, str] = {}
     mention: str | None = None
+    confidence: float | None = None
+    gaps: tuple[Span, ...] = ()
+
+    def moved(self, shift: int) -> "Entity":
+        return self if self.start == UNPLACED else Entity(self.start + shift, self.end + shift, *self[2:])
 
 
 class Alt(NamedTuple):
@@ -46,7 +57,8 @@ class Omitted(NamedTuple):
 class Document(NamedTuple):
     """A text and its marks. `entities` are those outside every ALT and omitted stretch.
 
-    A run may leave out the text (`has_text` is false); its offsets then refer to the gold's.
+    A run may leave out the text (`has_text` is false); its offsets then refer to the gold's: to `written`,
+    where the file has a text beside its tokens. `tokens` are given only where spaces do not part them.
     """
 
     id: str | None
@@ -58,6 +70,8 @@ class Document(NamedTuple):
     metadata: Mapping[str, str] = {}
     line: int = 0
     has_text: bool = True
+    tokens: Sequence[Span] = ()
+    written: str | None = None
 
     def scored_entities(self) -> list[Entity]:
         """The entities outside omitted stretches, those of every reading included."""
@@ -72,6 +86,18 @@ class Document(NamedTuple):
     def all_alts(self) -> list[Alt]:
         return [*self.alts, *(alt for part in self.omitted for alt in part.alts)]
 
+    def with_entities(self, change: Callable[[Entity], Entity], shift: int = 0) -> "Document":
+        """With every entity changed, wherever it stands, and its ALTs and omitted stretches moved."""
+
+        def alts(each: Sequence[Alt]) -> list[Alt]:
+            return [Alt(a.start + shift, a.end + shift, [list(map(change, r)) for r in a.readings]) for a in each]
+
+        omitted = [
+            Omitted(part.start + shift, part.end + shift, list(map(change, part.entities)), alts(part.alts))
+            for part in self.omitted
+        ]
+        return self._replace(entities=list(map(change, self.entities)), alts=alts(self.alts), omitted=omitted)
+
     def wording(self, entity: Entity) -> str:
         return " ".join((entity.mention or self.text[entity.start : entity.end]).split())
 
@@ -80,11 +106,6 @@ def _with_readings(entities: Sequence[Entity], alts: Sequence[Alt]) -> list[Enti
     if not alts:
         return list(entities)
     return [*entities, *(entity for alt in alts for reading in alt.readings for entity in reading)]
-
-
-def ids_repeat(identifiers: Iterable[str | None]) -> bool:
-    given = list(filter(None, identifiers))
-    return len(set(given)) < len(given)
 
 
 class Tagging(NamedTuple):
@@ -96,40 +117,97 @@ class Tagging(NamedTuple):
     digest: str
 
 
+class Counting(NamedTuple):
+    """What a file's dialect, or its user, says of its offsets, before the text has had its say."""
+
+    unit: str = "characters"
+    inclusive: bool = False
+    first: int = 0
+    is_sure: bool = False
+    """Whether the end and the unit are known, and need no evidence."""
+    is_forced: bool = False
+    also: tuple[str, ...] = ()
+    """Other units that the dialect is known to count."""
+    may_be_empty: bool = False
+    """Whether an entity may have no characters, as an empty XML element does."""
+    rebuilt_wording: bool = False
+    """Whether the entities' wording came from a tokenizer, and so may differ from the text's."""
+
+
+class Origin(NamedTuple):
+    """Where a gold or a run came from, and what was met on the way."""
+
+    name: str
+    format: str
+    layout: str = ""
+    """Which fields or columns were read, and as what."""
+    notices: Sequence[Notice] = ()
+    id_field: str = ""
+    in_rows: bool = False
+    """Whether records that repeat an ID are parts of one document."""
+    any_order: bool = False
+    """Whether its order says nothing, as in a provider's batch results."""
+    lists_only_entities: bool = False
+    """Whether a document with no entity is left out."""
+    of_replies: bool = False
+    """Whether its text is a language model's copy, which may be no copy at all."""
+    failures: Sequence[Notice] = ()
+    """The replies that could not be read."""
+
+    def noting(self, *notices: Notice) -> Self:
+        return self._replace(notices=[*self.notices, *notices])
+
+    def stating(self, part: str) -> Self:
+        return self._replace(layout=f"{self.layout}, {part}" if self.layout else part)
+
+
 class Collection:
-    """A gold or a run. Treat it as read-only: what scoring derives from it is kept in `cache`."""
+    """A gold or a run. Treat it as read-only: what scoring derives from it is kept in `cache`.
+
+    Attributes:
+        tagset: the built-in tagset that the format implies, if any.
+        of_sentences: whether the file marks no documents, so that each sentence stands as one.
+        counting: set while its offsets wait for the gold's text to be checked against.
+        loaded: set by `load`, for the engine.
+    """
 
     def __init__(
         self,
-        name: str,
+        origin: Origin,
         documents: Sequence[Document],
         *,
-        format: str,
-        notices: Sequence[Notice] = (),
         tagset: str | None = None,
         tagging: Tagging | None = None,
         of_sentences: bool = False,
-        loose_ids: bool = False,
+        counting: Counting | None = None,
     ) -> None:
-        self.name = name
+        self.origin = origin
         self.documents = documents
-        self.format = format
-        self.notices = notices
         self.tagset = tagset
-        """The built-in tagset that the format implies, if any."""
         self.tagging = tagging
         self.of_sentences = of_sentences
-        """Whether the file marks no documents, so that each sentence stands as one."""
-        self.loose_ids = loose_ids
-        """Whether the IDs may be mere row numbers."""
-        self.read_with: Any = None
-        """The options under which it was read."""
+        self.counting = counting
+        self.loaded: object = None
         self.cache: dict[object, Any] = {}
 
-    def with_documents(self, documents: Sequence[Document]) -> "Collection":
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def format(self) -> str:
+        return self.origin.format
+
+    def changed(self, **attributes: object) -> "Collection":
         changed = object.__new__(Collection)
-        vars(changed).update(vars(self), documents=documents, cache={})
+        vars(changed).update(vars(self), **attributes, loaded=None, cache={})
         return changed
+
+    def token_spans(self, document: Document) -> Sequence[Span]:
+        """A document's tokens, if it came as tokens."""
+        if document.tokens or not self.tagging:
+            return document.tokens
+        return [found.span() for found in re.finditer("[^ \n]+", document.text)]
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "cache": {}}

@@ -1,7 +1,7 @@
 """From labels as a file spells them to labels of the tagset."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 
 from haremeval.errors import UsageError, excerpt
 from haremeval.memo import Memo
@@ -10,6 +10,8 @@ from haremeval.model.tagset import BUILT_IN, Tagset, built_in, fold, tree_of
 
 LEVELS = ("category", "type", "subtype")
 NO_LABEL = "(bare)"
+Renaming = tuple[tuple[str, str], ...]
+"""The pairs of `--map`."""
 
 _SHORT_NAMES = {
     "PESSOA": "PER PERS PERSON PES",
@@ -30,6 +32,13 @@ HAREM_CATEGORIES = frozenset({*_SHORT_NAMES, "VARIADO"})
 def is_category(name: str) -> bool:
     """Whether this is one of HAREM's categories or a usual short name for one."""
     return fold(name) in HAREM_CATEGORIES or fold(name) in _ALIASES
+
+
+def other_names(labels: set[str], renaming: Renaming) -> set[str]:
+    """These labels, with the short names and the renamed ones that may stand for them."""
+    renamed = {name for pair in renaming for name in pair}
+    known = {fold(label.partition("/")[0]) for label in labels | renamed}
+    return labels | renamed | {short for short, category in _ALIASES.items() if category in known} | known
 
 
 def show(labels: Labels) -> str:
@@ -58,6 +67,11 @@ def parse_map(entries: Iterable[str] | Mapping[str, str] | str) -> tuple[tuple[s
             raise UsageError(f"--map cannot remove {excerpt(old)}; name the labels to keep in --scenario")
         pairs[old] = new
     return tuple(sorted(pairs.items()))
+
+
+def spelt_as(name: str, known: Collection[str]) -> str:
+    """The known label that differs from this one in case or accents alone, or else this one."""
+    return name if name in known else next((each for each in known if fold(each) == fold(name)), name)
 
 
 class Labeller:
@@ -113,9 +127,7 @@ def tagset_for(written: Counter[Labels], implied: str | None, mapping: Iterable[
     if implied in BUILT_IN:
         harem = Labeller(built_in(implied), mapping)
         known = (
-            times
-            for each, times in written.items()
-            if not each or harem.resolved[each][0][0] in harem.tagset.tree
+            times for each, times in written.items() if not each or harem.resolved[each][0][0] in harem.tagset.tree
         )
         if 2 * sum(known) >= written.total():
             return harem.tagset

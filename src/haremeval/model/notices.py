@@ -1,21 +1,23 @@
-"""Things that a user should know about an input, short of an error."""
+"""Things that a user should know about an input, short of an error. None means that a figure may be wrong."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from haremeval.errors import place
 
+Kind = Literal["warning", "note", "quirk"]
+"""A warning is for the user to act on. A note says how a file was read. A quirk is for `validate` alone."""
+
 
 class Notice(NamedTuple):
-    """One occurrence of a problem. Notices with the same file and problem are told as one warning."""
+    """One occurrence of a problem. Notices with the same file and problem are told as one."""
 
     problem: str
     file: str
     line: int = 0
     detail: str = ""
     times: int = 1
-    routine: bool = False
-    """Whether this is usual in sound input, so that Python callers are not interrupted by it."""
+    kind: Kind = "warning"
 
     @property
     def message(self) -> str:
@@ -25,17 +27,18 @@ class Notice(NamedTuple):
         return f"{place(self.file, self.line)}: {self.message}"
 
 
-def summarise(notices: Iterable[Notice]) -> list[str]:
-    """One warning for each kind of problem, with its count and a first place to look."""
+def summarise(notices: Iterable[Notice], kind: Kind) -> list[str]:
+    """One message for each problem of this kind, with its count and a first place to look."""
     groups: dict[tuple[str, str], list[Notice]] = {}
     for notice in notices:
-        groups.setdefault((notice.file, notice.problem), []).append(notice)
-    warnings = []
+        if notice.kind == kind:
+            groups.setdefault((notice.file, notice.problem), []).append(notice)
+    messages = []
     for group in groups.values():
         first = min(group, key=lambda notice: notice.line)
         times = sum(notice.times for notice in group)
         if times > 1:
             detail = f"the first is {first.detail}" if first.detail else "this is the first"
             first = first._replace(problem=f"{first.problem} ({times:,} times)", detail=detail)
-        warnings.append(str(first))
-    return warnings
+        messages.append(str(first))
+    return messages

@@ -120,9 +120,7 @@ class _Parser:
     def whole(self, tagset: Tree) -> Tree:
         tree = self._items(tagset, 0)
         if self._ahead:
-            raise UsageError(
-                f"unexpected {excerpt(self._ahead[-1])}; the form is CAT(TYPE{{SUB,SUB}};TYPE):CAT"
-            )
+            raise UsageError(f"unexpected {excerpt(self._ahead[-1])}; the form is CAT(TYPE{{SUB,SUB}};TYPE):CAT")
         return tree
 
     def _take(self, choices: str) -> bool:

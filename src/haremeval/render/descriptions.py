@@ -18,23 +18,21 @@ def render(description: Description, format: str, *, colour: bool) -> str:
     if format == "json":
         fields = description._asdict()
         return json_object(
-            {
-                **{name: fields.pop(name) for name in ("file", "format", "tagset")},
-                **fields.pop("counts"),
-                **fields,
-            }
+            {**{name: fields.pop(name) for name in ("file", "format", "tagset")}, **fields.pop("counts"), **fields}
         )
     groups = {"counts": description.counts, "labels": description.labels, **description.tracks}
     if format == "csv":
         return to_csv(
-            [
-                ["group", "name", "count"],
-                *([group, *row] for group in groups for row in groups[group].items()),
-            ]
+            [["group", "name", "count"], *([group, *row] for group in groups for row in groups[group].items())]
         )
     counts = [[_WORDING.get(name, name), amount(count)] for name, count in groups.pop("counts").items()]
     tables = [
-        Table(f"{description.file}: {description.format}, tagset {description.tagset}", ["", "count"], counts)
+        Table(
+            f"{description.file}: {description.format}, tagset {description.tagset}",
+            ["", "count"],
+            counts,
+            notes=[description.layout],
+        )
     ]
     for group, found in groups.items():
         tables.append(

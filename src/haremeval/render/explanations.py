@@ -94,8 +94,7 @@ def _summary(result: Result, decisions: Sequence[Explanation]) -> Iterator[str]:
         shown = sum((decision.counts[name] for decision in decisions), Counts())
         sums = [(part, round(getattr(shown, part), 6), round(getattr(score, part), 6)) for part in _PARTS]
         told = ", ".join(
-            f"{part} {amount(ours)}" + f" of {amount(whole)}" * (abs(ours - whole) > 1e-5)
-            for part, ours, whole in sums
+            f"{part} {amount(ours)}" + f" of {amount(whole)}" * (abs(ours - whole) > 1e-5) for part, ours, whole in sums
         )
         yield f"{name}: {told}; the run's F1 is {figure(score.f1)}\n"
     yield f"Signature: {for_terminal(result.signature)}\n"

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from haremeval.errors import UsageError
-from haremeval.formats.json_text import to_json
 from haremeval.measures.counts import Counts, ratio
 from haremeval.render.escapes import for_terminal
 from haremeval.statistics.results import Result, Scoreboard
+from haremeval.text.json_text import to_json
 
 _FIGURES = ("gold", "system", "correct", "precision", "recall", "f1")
 
@@ -41,16 +41,18 @@ def result_data(result: Result) -> dict[str, Any]:
         "rank": result.standing and result.standing.rank,
         "own_scenario": result.own_scenario,
         "repaired": result.repaired,
+        "once": result.once and _each(result.once),
         "tokens": result.tokens and result.tokens._asdict(),
-        "slices": {
-            key: {name: _each(each) for name, each in parts.items()} for key, parts in result.slices.items()
-        },
+        "slices": {key: {name: _each(each) for name, each in parts.items()} for key, parts in result.slices.items()},
     }
     return {
         **{name: getattr(result, name) for name in ("run", "measure", "scenario", "alt", "signature")},
         "scores": scores,
         "confusion": result.confusion,
         "coverage": result.coverage._asdict(),
+        "layouts": list(result.layouts),
+        "notes": list(result.notes),
+        "failed_replies": result.failed_replies,
         **{name: value for name, value in optional.items() if value},
     }
 
@@ -76,6 +78,7 @@ def board_json(board: Scoreboard) -> str:
     fields: dict[str, Any] = {"results": list(map(result_data, board.results))}
     if board.comparisons is not None:
         fields["comparisons"] = [comparison._asdict() for comparison in board.comparisons]
+    fields["layouts"] = list(dict.fromkeys(layout for result in board.results for layout in result.layouts))
     fields["warnings"] = list(board.warnings)
     if board.failures:
         fields["failures"] = list(board.failures)
@@ -90,11 +93,7 @@ def board_rows(board: Scoreboard, *, breakdown: bool) -> Iterator[list[object]]:
         for name, score in result.scores.items():
             parts: list[tuple[str, str, Counts]] = [("", "", score)]
             parts += [("label", label, counts) for label, counts in score.labels.items() if breakdown]
-            parts += [
-                (key, value, each[name])
-                for key in result.slices
-                for value, each in result.slices[key].items()
-            ]
+            parts += [(key, value, each[name]) for key in result.slices for value, each in result.slices[key].items()]
             for by, value, counts in parts:
                 tested: list[object] = [""] * len(compared)
                 if score.interval and result.standing and not by:
@@ -106,7 +105,7 @@ def board_rows(board: Scoreboard, *, breakdown: bool) -> Iterator[list[object]]:
 def conlleval_text(result: Result) -> str:
     if result.tokens is None or result.measure != "exact":
         raise UsageError(
-            "--format conlleval needs the exact measure, no --by, and tags on the same tokens on both sides"
+            "--format conlleval needs the exact measure, and a run whose tags pair with the gold's token for token"
         )
     score = result.scores["exact"]
 
@@ -118,9 +117,6 @@ def conlleval_text(result: Result) -> str:
     lines = [
         f"processed {result.tokens.total} tokens with {phrases}",
         f"accuracy: {100 * ratio(result.tokens.agreeing, result.tokens.total):6.2f}%; {rates(score)}",
-        *(
-            f"{for_terminal(label):>17}: {rates(counts)}  {counts.system}"
-            for label, counts in score.labels.items()
-        ),
+        *(f"{for_terminal(label):>17}: {rates(counts)}  {counts.system}" for label, counts in score.labels.items()),
     ]
     return "\n".join(lines) + "\n"

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from haremeval.align.placement import Coverage
+from haremeval.align.placement import BY_ID, Coverage
+from haremeval.errors import counted
 from haremeval.measures.counts import Counts
 from haremeval.measures.evaluation import LABELS_DIFFER, NOTHING
 from haremeval.render.tables import Bold, Table, amount, figure
 from haremeval.statistics.results import SIGNIFICANCE, Result, Scoreboard
 
+_FEW_RUNS = 4
 _DEFAULT_COUNTS = ("gold", "system", "correct")
 
 
@@ -28,7 +30,12 @@ def coverage_text(coverage: Coverage) -> str:
 
     paired = f"{coverage.paired_documents:,} of {coverage.gold_documents:,} gold documents paired"
     run, gold = percent(coverage.run_aligned), percent(coverage.gold_aligned)
-    return f"{paired}; {run} of the run's text aligned, covering {gold} of the gold's."
+    return f"{paired}{_rungs(coverage)}; {run} of the run's text aligned, covering {gold} of the gold's."
+
+
+def _rungs(coverage: Coverage) -> str:
+    told = [f"{count:,} by {'ID' if rung == BY_ID else rung}" for rung, count in coverage.rungs.items()]
+    return f" ({', '.join(told)})" if told else ""
 
 
 def _figures(counts: Counts) -> list[str]:
@@ -54,68 +61,71 @@ def _signatures(results: Sequence[Result]) -> list[str]:
     if len(signatures) > 4:
         signatures = list(
             dict.fromkeys(
-                result.signature.replace(
-                    f"|alt:{result.alt}|scenario:{result.scenario}|", "|alt:…|scenario:…|"
-                )
+                result.signature.replace(f"|alt:{result.alt}|scenario:{result.scenario}|", "|alt:…|scenario:…|")
                 for result in results
             )
         )
     return [f"Signature: {signature}" for signature in signatures]
 
 
-def _notes(results: Sequence[Result], names: Mapping[str, str]) -> list[str]:
+def _pairing(result: Result) -> str:
+    if not result.tokens:
+        return coverage_text(result.coverage)
+    accuracy = figure(result.tokens.agreeing / (result.tokens.total or 1))
+    return f"{result.tokens.total:,} tokens, accuracy {accuracy}; sentences paired{_rungs(result.coverage)}."
+
+
+def _notes(results: Sequence[Result], names: Mapping[str, str], is_brief: bool) -> list[str]:
+    """How the files were read and paired. A paper's table has only what bears on its figures."""
     by_run = {result.run: result for result in results}
-    notes = []
+    notes = [] if is_brief else [layout for result in by_run.values() for layout in result.layouts]
     for run, result in by_run.items():
-        if result.tokens:
-            accuracy = figure(result.tokens.agreeing / (result.tokens.total or 1))
-            repaired = "{gold:,} invalid entities in the gold, {run:,} in the run".format(**result.repaired)
-            note = f"{result.tokens.total:,} tokens, accuracy {accuracy}; {repaired}."
-        else:
-            note = coverage_text(result.coverage)
-        if len(by_run) == 1:
-            notes.append(note)
-        elif min(result.coverage[2:]) < 1:
-            notes.append(f"{names[run]}: {note}")
-    return notes + _signatures(results)
+        own = f"{names[run]}: " * (len(by_run) > 1)
+        if not is_brief or min(result.coverage.run_aligned, result.coverage.gold_aligned) < 1:
+            notes.append(own + _pairing(result))
+        if result.failed_replies and (is_brief or len(by_run) > _FEW_RUNS):
+            notes.append(f"{own}{counted(result.failed_replies, 'reply', 'replies')} failed, and count as no entities.")
+        notes += result.notes if not is_brief and len(by_run) <= _FEW_RUNS else []
+    for result in results if len(results) <= _FEW_RUNS else ():
+        if result.once:
+            own = f"{names[result.run]}, {_setting(result)}: " * (len(results) > 1)
+            f1 = figure(result.once[result.headline].f1)
+            notes.append(f"{own}The run lists each name once, and the gold does not; with --mentions once, F1 is {f1}.")
+    return [*dict.fromkeys(notes), *_signatures(results)]
 
 
 def _setting(result: Result) -> str:
     return f"scenario {result.scenario}, {result.alt} ALT"
 
 
-def single(board: Scoreboard, names: Mapping[str, str]) -> Table:
+def single(board: Scoreboard, names: Mapping[str, str], is_brief: bool) -> Table:
     result = board.results[0]
-    counted = [
-        dict(details)
-        for s in result.scores.values()
-        if isinstance(details := s.details.get("outcomes"), Mapping)
+    outcomes = [
+        dict(details) for s in result.scores.values() if isinstance(details := s.details.get("outcomes"), Mapping)
     ]
     rows = []
     for index, (name, score) in enumerate(result.scores.items()):
-        counts = counted[index].values() if counted else (score.gold, score.system, score.correct)
+        counts = outcomes[index].values() if outcomes else (score.gold, score.system, score.correct)
         precision, recall, f1 = _figures(score)
-        rows.append(
-            [name, precision, recall, Bold(f1) if name == result.headline else f1, *map(amount, counts)]
-        )
+        rows.append([name, precision, recall, Bold(f1) if name == result.headline else f1, *map(amount, counts)])
     against = "" if result.run == board.gold else f" against {os.path.basename(board.gold)}"
     title = f"{names[result.run]}{against}: {result.measure}, {_setting(result)}"
-    headings = ["score", "precision", "recall", "F1", *(counted[0] if counted else _DEFAULT_COUNTS)]
-    return Table(title, headings, rows, notes=_notes([result], names))
+    headings = ["score", "precision", "recall", "F1", *(outcomes[0] if outcomes else _DEFAULT_COUNTS)]
+    return Table(title, headings, rows, notes=_notes([result], names, is_brief))
 
 
-def grid(title: str, results: Sequence[Result], names: Mapping[str, str]) -> Table:
+def grid(title: str, results: Sequence[Result], names: Mapping[str, str], is_brief: bool) -> Table:
     rows = [[names[r.run], r.scenario, r.alt, *_score_cells(r.scores)] for r in results]
     return Table(
         title,
         ["run", "scenario", "ALT", *_score_columns(list(results[0].scores))],
         rows,
         3,
-        _notes(results, names),
+        _notes(results, names, is_brief),
     )
 
 
-def ranking(results: Sequence[Result], names: Mapping[str, str]) -> Table:
+def ranking(results: Sequence[Result], names: Mapping[str, str], is_brief: bool) -> Table:
     first = results[0]
     others = [name for name in first.scores if name != first.headline]
     rows = []
@@ -127,9 +137,7 @@ def ranking(results: Sequence[Result], names: Mapping[str, str]) -> Table:
         marked = Bold(f1) if standing.rank == 1 else f1 + "†" * (p is not None and p < SIGNIFICANCE)
         interval = "–".join(map(figure, score.interval))
         more = [figure(result.scores[name].f1) for name in others]
-        rows.append(
-            [str(standing.rank), names[result.run], precision, recall, marked, interval, _p(p), *more]
-        )
+        rows.append([str(standing.rank), names[result.run], precision, recall, marked, interval, _p(p), *more])
     headings = [
         "rank",
         "run",
@@ -140,11 +148,9 @@ def ranking(results: Sequence[Result], names: Mapping[str, str]) -> Table:
         "p against\nthe best",
         *(f"{n}\nF1" for n in others),
     ]
-    legend = (
-        f"† is below the best at p < {SIGNIFICANCE} (paired approximate randomization, Holm's correction)."
-    )
+    legend = f"† is below the best at p < {SIGNIFICANCE} (paired approximate randomization, Holm's correction)."
     title = f"Ranking by {first.headline} F1: {_setting(first)}"
-    return Table(title, headings, rows, 2, [legend] * (len(results) > 1) + _notes(results, names))
+    return Table(title, headings, rows, 2, [legend] * (len(results) > 1) + _notes(results, names, is_brief))
 
 
 def _p(value: float | None) -> str:
@@ -175,25 +181,17 @@ def _of(result: Result, names: Mapping[str, str], is_alone: bool) -> str:
 
 def breakdown(result: Result, names: Mapping[str, str], is_alone: bool) -> Table:
     headline = result.scores[result.headline]
-    parts = {
-        label: {name: score.labels[label] for name, score in result.scores.items()}
-        for label in headline.labels
-    }
+    parts = {label: {name: score.labels[label] for name, score in result.scores.items()} for label in headline.labels}
     differing = parts.pop(LABELS_DIFFER, {})
     heading = "category" if result.headline == "classification" else "label"
     table = _parts(f"By {heading}{_of(result, names, is_alone)}", heading, parts, result)
-    means = {
-        "micro": {part: getattr(headline, part) for part in ("precision", "recall", "f1")},
-        **headline.details,
-    }
+    means = {"micro": {part: getattr(headline, part) for part in ("precision", "recall", "f1")}, **headline.details}
     averages = [
         [Bold(f"{name} average"), *map(figure, mean.values()), amount(headline.gold), amount(headline.system)]
         for name, mean in means.items()
         if "macro" in means and isinstance(mean, Mapping)
     ]
-    earned = ", ".join(
-        f"{amount(counts.correct)} in {name}" for name, counts in differing.items() if counts.correct
-    )
+    earned = ", ".join(f"{amount(counts.correct)} in {name}" for name, counts in differing.items() if counts.correct)
     notes = [f"Entities found under another {heading} earn, beyond these rows, {earned}."] * bool(earned)
     return table._replace(rows=[*table.rows, *averages], notes=notes)
 
@@ -207,7 +205,6 @@ def confusion(result: Result, names: Mapping[str, str], is_alone: bool) -> Table
     cells = result.confusion
     labels = [*sorted({*cells, *(run for row in cells.values() for run in row)} - {NOTHING}), NOTHING]
     rows = [
-        [gold, *(amount(cells[gold][run]) if run in cells.get(gold, ()) else "·" for run in labels)]
-        for gold in labels
+        [gold, *(amount(cells[gold][run]) if run in cells.get(gold, ()) else "·" for run in labels)] for gold in labels
     ]
     return Table(f"Confusion, gold down and run across{_of(result, names, is_alone)}", ["", *labels], rows)

@@ -39,21 +39,19 @@ def _tables(board: Scoreboard, extras: Extras, *, on_screen: bool) -> "Iterator[
     from haremeval.render import score_tables as make
 
     results, names = board.results, make.short_names(board)
-    is_alone = len(results) == 1
+    is_alone, is_brief = len(results) == 1, extras.brief or not on_screen
     if board.comparisons is not None:
-        for view, ranked in board.views().items():
-            yield make.ranking(ranked, names)
+        for number, (view, ranked) in enumerate(board.views().items(), 1):
+            yield make.ranking(ranked, names, is_brief or number < len(board.views()))
             if on_screen and 2 < len(ranked) <= _FEW_RUNS:
                 yield make.pairs(board, view, names)
     elif is_alone:
-        yield make.single(board, names)
+        yield make.single(board, names, is_brief)
     else:
-        yield make.grid(f"Against {os.path.basename(board.gold)}: {results[0].measure}", results, names)
+        yield make.grid(f"Against {os.path.basename(board.gold)}: {results[0].measure}", results, names, is_brief)
     if own := [result for result in results if result.own_scenario]:
-        yield make.grid("Each run in its own scenario", own, names)
-    by_default = (
-        not extras.brief and board.comparisons is None and len(results) <= (_FEW_RESULTS if on_screen else 1)
-    )
+        yield make.grid("Each run in its own scenario", own, names, True)
+    by_default = not extras.brief and board.comparisons is None and len(results) <= (_FEW_RESULTS if on_screen else 1)
     for result in results:
         if extras.breakdown or by_default:
             yield make.breakdown(result, names, is_alone)

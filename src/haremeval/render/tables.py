@@ -85,9 +85,7 @@ def to_markdown(tables: Iterable[Table]) -> str:
                 [f"**{for_markdown(c)}**" if isinstance(c, Bold) else for_markdown(c) for c in row]
                 for row in table.rows
             ]
-            yield "\n".join(
-                map(line, [[for_markdown(_one_line(each)) for each in table.headings], rules, *rows])
-            )
+            yield "\n".join(map(line, [[for_markdown(_one_line(each)) for each in table.headings], rules, *rows]))
             yield from map(for_markdown, table.notes)
 
     return "\n\n".join(blocks()) + "\n"
@@ -105,8 +103,7 @@ def to_latex(tables: Iterable[Table]) -> str:
     for table in tables:
         columns = "l" * table.text_columns + "r" * (len(table.headings) - table.text_columns)
         rows = [
-            [rf"\textbf{{{for_latex(c)}}}" if isinstance(c, Bold) else for_latex(c) for c in row]
-            for row in table.rows
+            [rf"\textbf{{{for_latex(c)}}}" if isinstance(c, Bold) else for_latex(c) for c in row] for row in table.rows
         ]
         # A signature has no spaces, so its bars are where a line may break.
         caption = for_latex(" ".join([f"{table.title}.", *table.notes])).replace(

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
-from haremeval.api.tag_counts import Judging, LabelCounts, count_tags
+from haremeval.engine.tag_counts import Judging, LabelCounts, count_tags
 from haremeval.errors import HaremevalWarning, UsageError, choose
-from haremeval.formats.options import parse_scheme
-from haremeval.formats.tag_lists import IGNORE_INDEX, LabelNames, tag_pair, token_agreement
-from haremeval.formats.tags import Tags
+from haremeval.tags.decoder import Tags
+from haremeval.tags.lists import IGNORE_INDEX, LabelNames, tag_pair, token_agreement
+from haremeval.tags.schemes import parse_scheme
 
 _AVERAGES = ("micro", "macro", "weighted")
 _COLUMNS = ("precision", "recall", "f1-score", "support")
@@ -54,9 +54,7 @@ def _count(y_true: Any, y_pred: Any, keywords: Keywords) -> LabelCounts:
     return count_tags(*_tags(y_true, y_pred, keywords), judging, keywords.get("sample_weight"))
 
 
-def _undefined(
-    counts: Collection[Sequence[float]], asked: Collection[str], zero_division: str | float
-) -> float:
+def _undefined(counts: Collection[Sequence[float]], asked: Collection[str], zero_division: str | float) -> float:
     """What 0/0 is worth; with `"warn"`, 0 and a warning if a figure that was asked for is that."""
     if zero_division != "warn":
         if zero_division not in (0, 1, "0", "1"):
@@ -69,19 +67,13 @@ def _undefined(
     }
     for name in asked:
         if lacking[name]:
-            message = (
-                f"{name} is 0/0, taken as 0, for a label with no {lacking[name]} entity; see zero_division"
-            )
+            message = f"{name} is 0/0, taken as 0, for a label with no {lacking[name]} entity; see zero_division"
             warnings.warn(message, UndefinedMetricWarning, stacklevel=4)
     return 0.0
 
 
 def _figures(
-    counts: LabelCounts,
-    average: str | None,
-    asked: Collection[str],
-    zero_division: str | float,
-    beta: float = 1,
+    counts: LabelCounts, average: str | None, asked: Collection[str], zero_division: str | float, beta: float = 1
 ) -> _Figures:
     if average is not None and average not in _AVERAGES:
         raise UsageError(f"average has to be one of {(None, *_AVERAGES)}")
@@ -123,34 +115,22 @@ def precision_recall_fscore_support(
     **keywords: Unpack[Keywords],
 ) -> tuple[Any, Any, Any, Any]:
     """Precision, recall, F-beta and the number of gold entities: averaged, or as arrays by sorted label."""
-    return _figures(
-        _count(y_true, y_pred, keywords), average, warn_for, keywords.get("zero_division", "warn"), beta
-    )
+    return _figures(_count(y_true, y_pred, keywords), average, warn_for, keywords.get("zero_division", "warn"), beta)
 
 
 def f1_score(y_true: Any, y_pred: Any, *, average: str | None = "micro", **keywords: Unpack[Keywords]) -> Any:
     """Entity F1. `mode="strict"` discards entities that are invalid in the `scheme`, or in the gold's."""
-    return _figures(
-        _count(y_true, y_pred, keywords), average, ["f-score"], keywords.get("zero_division", "warn")
-    )[2]
+    return _figures(_count(y_true, y_pred, keywords), average, ["f-score"], keywords.get("zero_division", "warn"))[2]
 
 
-def precision_score(
-    y_true: Any, y_pred: Any, *, average: str | None = "micro", **keywords: Unpack[Keywords]
-) -> Any:
+def precision_score(y_true: Any, y_pred: Any, *, average: str | None = "micro", **keywords: Unpack[Keywords]) -> Any:
     """Entity precision; the arguments are those of `f1_score`."""
-    return _figures(
-        _count(y_true, y_pred, keywords), average, ["precision"], keywords.get("zero_division", "warn")
-    )[0]
+    return _figures(_count(y_true, y_pred, keywords), average, ["precision"], keywords.get("zero_division", "warn"))[0]
 
 
-def recall_score(
-    y_true: Any, y_pred: Any, *, average: str | None = "micro", **keywords: Unpack[Keywords]
-) -> Any:
+def recall_score(y_true: Any, y_pred: Any, *, average: str | None = "micro", **keywords: Unpack[Keywords]) -> Any:
     """Entity recall; the arguments are those of `f1_score`."""
-    return _figures(
-        _count(y_true, y_pred, keywords), average, ["recall"], keywords.get("zero_division", "warn")
-    )[1]
+    return _figures(_count(y_true, y_pred, keywords), average, ["recall"], keywords.get("zero_division", "warn"))[1]
 
 
 def accuracy_score(
@@ -198,10 +178,7 @@ def classification_report(
     labels = dict(zip(counts, zip(*(column.tolist() for column in by_label))))
     averages = {f"{name} avg": _figures(counts, name, (), zero_division) for name in _AVERAGES}
     if output_dict:
-        return {
-            name: dict(zip(_COLUMNS, (*map(float, row[:3]), row[3])))
-            for name, row in (labels | averages).items()
-        }
+        return {name: dict(zip(_COLUMNS, (*map(float, row[:3]), row[3]))) for name, row in (labels | averages).items()}
     width = max(digits, *map(len, [*labels, *averages]))
 
     def block(rows: dict[str, Any]) -> str:
@@ -210,6 +187,4 @@ def classification_report(
             for name, row in rows.items()
         )
 
-    return (
-        f"{'':>{width}} {''.join(f' {name:>9}' for name in _COLUMNS)}\n\n{block(labels)}\n{block(averages)}"
-    )
+    return f"{'':>{width}} {''.join(f' {name:>9}' for name in _COLUMNS)}\n\n{block(labels)}\n{block(averages)}"

@@ -20,6 +20,7 @@ class Description(NamedTuple):
     """A vague entity counts once under each of its labels."""
     tracks: Mapping[str, Mapping[str, int]]
     """The annotations of each track that has any: TEMPO attributes, declared relations."""
+    layout: str = ""
     warnings: Sequence[str] = ()
 
 
@@ -45,5 +46,11 @@ def describe(collection: Collection, labeller: Labeller, level: str) -> Descript
     surveys = {name: m.track().survey(collection, labeller).counts for name, m in MEASURES.items() if m.track}
     tracks = {name: dict(Counter(found).most_common()) for name, found in surveys.items() if found}
     return Description(
-        collection.name, collection.format, labeller.tagset.name, counts, dict(labels.most_common()), tracks
+        collection.name,
+        collection.format,
+        labeller.tagset.name,
+        counts,
+        dict(labels.most_common()),
+        tracks,
+        collection.origin.layout,
     )

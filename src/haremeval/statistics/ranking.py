@@ -7,7 +7,6 @@ from itertools import repeat
 import numpy as np
 
 from haremeval.measures.counts import Score
-from haremeval.measures.signature import with_fields
 from haremeval.statistics.resampling import Resampler, holm
 from haremeval.statistics.results import SIGNIFICANCE, Comparison, Result, Scoreboard, Standing
 from haremeval.statistics.units import Floats
@@ -29,39 +28,24 @@ def rank(board: Scoreboard, parts: Sequence[Floats], resampler: Resampler, threa
             comparisons += tests
     warnings = list(board.warnings)
     if resampler.documents < _FEW_DOCUMENTS:
-        warnings.append(
-            f"with only {resampler.documents} documents, intervals are too narrow and tests are weak"
-        )
+        warnings.append(f"with only {resampler.documents} documents, intervals are too narrow and tests are weak")
     pairs = len(comparisons) // len(views)
     if pairs / (resampler.resamples + 1) >= SIGNIFICANCE:
         warnings.append(
             f"after Holm's correction for {pairs} pairs no p can fall below {SIGNIFICANCE}; raise --resamples"
         )
-    return Scoreboard(
-        board.gold, [ranked[id(each)] for each in board.results], warnings, board.failures, comparisons
-    )
+    return Scoreboard(board.gold, [ranked[id(each)] for each in board.results], warnings, board.failures, comparisons)
 
 
-def _rank_view(
-    results: list[Result], parts: Floats, resampler: Resampler
-) -> tuple[list[Result], list[Comparison]]:
+def _rank_view(results: list[Result], parts: Floats, resampler: Resampler) -> tuple[list[Result], list[Comparison]]:
     first = results[0]
     intervals = iter(resampler.intervals(parts.reshape(-1, *parts.shape[2:])))
-    p_values = (
-        resampler.p_values(parts[:, list(first.scores).index(first.headline)]) if len(results) > 1 else {}
-    )
+    p_values = resampler.p_values(parts[:, list(first.scores).index(first.headline)]) if len(results) > 1 else {}
     adjusted = dict(zip(p_values, holm(list(p_values.values()))))
     f1 = [result.f1 for result in results]
     comparisons = [
         Comparison(
-            results[a].run,
-            results[b].run,
-            f1[a] - f1[b],
-            p,
-            adjusted[a, b],
-            first.scenario,
-            first.alt,
-            first.headline,
+            results[a].run, results[b].run, f1[a] - f1[b], p, adjusted[a, b], first.scenario, first.alt, first.headline
         )
         for (a, b), p in p_values.items()
     ]
@@ -72,10 +56,8 @@ def _rank_view(
                 name: Score(score, score.labels, score.details, next(intervals))
                 for name, score in result.scores.items()
             },
-            signature=with_fields(result.signature, seed=resampler.seed, resamples=resampler.resamples),
             standing=Standing(
-                1 + sum(other > f1[index] + 1e-12 for other in f1),
-                adjusted.get((min(index, best), max(index, best))),
+                1 + sum(other > f1[index] + 1e-12 for other in f1), adjusted.get((min(index, best), max(index, best)))
             ),
         )
         for index, result in enumerate(results)

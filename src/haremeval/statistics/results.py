@@ -3,17 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from haremeval.align.pairing import TokenCounts
 from haremeval.align.placement import Coverage
 from haremeval.measures.catalog import MEASURES
 from haremeval.measures.counts import Counts, Score
 
 SIGNIFICANCE = 0.05
 Slices = Mapping[str, Mapping[str, Mapping[str, Counts]]]
-
-
-class TokenCounts(NamedTuple):
-    total: int
-    agreeing: int
 
 
 class Standing(NamedTuple):
@@ -30,7 +26,11 @@ class Result(NamedTuple):
     Attributes:
         signature: every setting that can move a figure, and a hash of the gold. Cite it with the score.
         scores: by name, such as `identification` and `classification`.
-        warnings: what was odd about the gold and this run.
+        warnings: what its user should act on.
+        layouts: how the gold and the run were read, a line each.
+        notes: what else was met in reading and pairing them.
+        failed_replies: how many of a language model's replies counted as no entities.
+        once: where the run lists each name once and the gold does not, the scores under `mentions="once"`.
         coverage: how much of the two texts aligned.
         confusion: for each gold label, how often it got each run label; `(none)` is missing or spurious.
         repaired: for each side that came as tags, how many of its entities were invalid.
@@ -52,6 +52,10 @@ class Result(NamedTuple):
     repaired: Mapping[str, int]
     tokens: TokenCounts | None
     slices: Slices
+    layouts: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    failed_replies: int = 0
+    once: Mapping[str, Score] | None = None
     own_scenario: bool = False
     standing: Standing | None = None
 

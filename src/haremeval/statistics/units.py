@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from haremeval.align.placement import Alignment
 from haremeval.measures.evaluation import Evaluation
 
 Floats = NDArray[np.float64]
@@ -50,3 +51,12 @@ def f1_parts_by_label(evaluation: Evaluation, score: str, documents: int) -> dic
             parts.setdefault(label, []).append((amounts, each))
     index = [evaluation.score_names.index(score)]
     return {label: _by_document(parts[label], index, documents)[0] for label in sorted(parts)}
+
+
+def in_id_order(alignment: Alignment, parts: Floats) -> Floats:
+    """So that the order of documents in the gold does not move an interval."""
+    collection = alignment.gold.collection
+    if collection.tagging:
+        return parts
+    names = [document.id or "" for document in collection.documents]
+    return parts[..., sorted(range(len(names)), key=names.__getitem__)]

@@ -14,6 +14,8 @@ from itertools import accumulate, chain, count
 from operator import add, sub
 from unicodedata import combining, is_normalized, normalize
 
+from haremeval.text.words import kinds, plain_letters, unspaced_letters
+
 Span = tuple[int, int]
 
 # The same as [\W_], but several times faster: the plain set passes over most letters at once.
@@ -39,11 +41,6 @@ def _without_spaces(text: str) -> str:
     for space in _WIDER_SPACES:
         text = text.replace(space, "")
     return text.encode(errors="surrogatepass").translate(None, _ASCII_SPACES).decode(errors="surrogatepass")
-
-
-def lower(text: str) -> str:
-    # The dotted capital I is the one letter whose lower case is longer than itself.
-    return text.replace("İ", "i").lower()
 
 
 class Text:
@@ -85,11 +82,11 @@ class Text:
         """The letters; and for each punctuation mark, the number of letters before it and its ink offset."""
         between = _NOT_LETTER.split(self.ink)
         before = _offsets(map(len, between[:-1]))[1:]
-        return lower("".join(between)), before, array("q", map(add, before, count()))
+        return plain_letters("".join(between)), before, array("q", map(add, before, count()))
 
     @cached_property
     def letters(self) -> str:
-        """The letters and digits, in lower case."""
+        """The letters and digits, in lower case and without accents."""
         return self._parted[0]
 
     def letter_at(self, ink_offset: int) -> int:
@@ -102,11 +99,13 @@ class Text:
 
     @cached_property
     def words(self) -> list[str]:
-        """The runs of letters and digits, in lower case."""
+        """The runs of those. In a script that has no spaces, each letter is a word."""
         spaced = _nfc(self.raw)
         for mark in set(map(self.ink.__getitem__, self._parted[2])):
-            spaced = spaced.replace(mark, " ")
-        return list(map(sys.intern, lower(spaced).split()))
+            spaced = spaced.replace(mark, "" if kinds(mark) == "m" else " ")
+        if len(spaced.encode("latin-1", "ignore")) < len(spaced):
+            spaced = unspaced_letters().sub(r" \g<0> ", spaced)
+        return list(map(sys.intern, plain_letters(spaced).split()))
 
     @cached_property
     def word_starts(self) -> Sequence[int]:

@@ -1,10 +1,47 @@
-"""Asking whether a span overlaps any of many."""
+"""Spans with gaps, and asking whether a span overlaps any of many."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from haremeval.text.positions import Span
+
+
+class Broken(Span):
+    """The span of a discontinuous entity. It is equal only to one with the same gaps."""
+
+    gaps: tuple[Span, ...]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Broken) and (*self, self.gaps) == (*other, other.gaps)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((*self, self.gaps))
+
+
+def with_gaps(span: Span, gaps: Iterable[Span]) -> Span:
+    """A gap that holds nothing is no gap."""
+    broken = Broken(span)
+    broken.gaps = tuple(gap for gap in gaps if gap[0] < gap[1])
+    return broken if broken.gaps else span
+
+
+def fragments(span: Span) -> list[Span]:
+    gaps = span.gaps if isinstance(span, Broken) else ()
+    edges = [span[0], *(edge for gap in gaps for edge in gap), span[1]]
+    return list(zip(edges[::2], edges[1::2]))
+
+
+def covered_size(spans: Iterable[Span]) -> int:
+    """How many positions lie in at least one of the spans."""
+    size = reached = 0
+    for start, end in sorted(spans):
+        if end > reached:
+            size, reached = size + end - max(start, reached), end
+    return size
 
 
 class Cover:

@@ -12,34 +12,35 @@ _PROBES = 64
 _VOTES = 5
 
 
-def exact_matches(first: Sequence[str], second: Sequence[str]) -> list[Match]:
-    from rapidfuzz.distance import LCSseq
+def exact_matches(first: Sequence[str], second: Sequence[str], *, replacing: bool = False) -> list[Match]:
+    """With `replacing`, one item in the place of another is preferred to one lost and one added."""
+    from rapidfuzz.distance import LCSseq, Levenshtein
 
-    blocks = LCSseq.editops(first, second).as_matching_blocks()
+    blocks = (Levenshtein.editops if replacing else LCSseq.editops)(first, second).as_matching_blocks()
     return [(block.a, block.b, block.size) for block in blocks if block.size]
 
 
-def common_stretches(first: list[str], second: list[str]) -> list[Match]:
+def common_stretches(first: list[str], second: list[str], *, replacing: bool = False) -> list[Match]:
     """The shared stretches, in order."""
     if len(first) * len(second) <= _MOST_CELLS:
-        return exact_matches(first, second)
+        return exact_matches(first, second, replacing=replacing)
     # One character a word lets the search for a cut use the fast string methods.
     codes = {word: chr(index % 0x110000) for index, word in enumerate(dict.fromkeys(first + second))}
     coded = ["".join(map(codes.__getitem__, words)) for words in (first, second)]
-    return list(_by_halves(coded[0], coded[1], 0, 0))
+    return list(_by_halves(coded[0], coded[1], 0, 0, replacing))
 
 
-def _by_halves(first: str, second: str, first_at: int, second_at: int) -> Iterator[Match]:
+def _by_halves(first: str, second: str, first_at: int, second_at: int, replacing: bool) -> Iterator[Match]:
     if len(first) * len(second) <= _MOST_CELLS:
-        for a, b, size in exact_matches(first, second):
+        for a, b, size in exact_matches(first, second, replacing=replacing):
             yield first_at + a, second_at + b, size
         return
     if len(first) <= len(second):
         a, b = _cut(first, second)
     else:
         b, a = _cut(second, first)
-    yield from _by_halves(first[:a], second[:b], first_at, second_at)
-    yield from _by_halves(first[a:], second[b:], first_at + a, second_at + b)
+    yield from _by_halves(first[:a], second[:b], first_at, second_at, replacing)
+    yield from _by_halves(first[a:], second[b:], first_at + a, second_at + b, replacing)
 
 
 def _cut(short: str, long: str) -> tuple[int, int]:

@@ -1,14 +1,18 @@
 """Carrying spans from one text to a changed copy of it."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from haremeval.text.positions import Span, Text
 from haremeval.text.subsequence import Match, common_stretches, exact_matches
+from haremeval.text.words import kinds
 
 # A replaced block with more character pairs than this is other text, not a respelling.
 _MOST_CHARACTER_PAIRS = 10_000 * 10_000
+_PROBE = 2000
+_ALIKE = 0.65
+"""A similarity of letters; unrelated Portuguese reaches about 0.45."""
 
 
 class Stretch(NamedTuple):
@@ -28,12 +32,18 @@ class TextMap:
     """Aligns word by word, then by character inside the changed blocks.
 
     Without `stretches` the two texts are aligned whole. Source text outside them aligns with nothing.
+    `stops` are the letter offsets, beside its end, at which the source may have been cut short.
     """
 
-    def __init__(self, source: Text, target: Text, stretches: Iterable[Stretch] | None = None) -> None:
+    def __init__(
+        self, source: Text, target: Text, stretches: Iterable[Stretch] | None = None, stops: Container[int] = ()
+    ) -> None:
+        self._stops = stops
         self.source = source
         self.target = target
         self._blocks: list[_Block] = []
+        self.word_for_word: list[Stretch] = []
+        """The stretches that have changes, with as many words before and after their shared ones on both sides."""
         self._inner: dict[_Block, list[Match]] = {}
         self.same_letters = stretches is None and source.letters == target.letters
         self.lost_words = 0
@@ -58,7 +68,11 @@ class TextMap:
             self.lost_words -= last - first
             return
         words, target_words = self.source.words[first:last], self.target.words[target_first:target_last]
-        for a, b, size in common_stretches(words, target_words):
+        matches = common_stretches(words, target_words)
+        (a, b, _), (last_a, last_b, _) = (matches[0], matches[-1]) if matches else ((0, 0, 0), (0, 0, 0))
+        reach = (max(target_first + b - a, 0), min(target_first + last_b + len(words) - last_a, len(target_at) - 1))
+        self.word_for_word.append(Stretch(first, last, *reach))
+        for a, b, size in matches:
             a += first
             b += target_first
             if start < source_at[a]:
@@ -92,6 +106,11 @@ class TextMap:
         if not aligned:
             return (ink_start, ink_start), False
         ink_end, latest = target.marks_before(last)
+        letters_start, letters_end = source.trim(span)
+        own_signs = _after_signs(source.ink, letters_end)
+        if own_signs <= span[1]:
+            # Vowel signs belong to their letter, even if a tokenizer dropped some.
+            letters_end, ink_end = own_signs, _after_signs(target.ink, ink_end)
         if span[1] - span[0] > end - start:
             # Punctuation at the edges comes along, as far as the target has some there.
             # Marks that the source leaves outside the span stay outside.
@@ -99,7 +118,6 @@ class TextMap:
             after = source.ink[span[1] : source.marks_before(end)[1]]
             earliest += len(before) * target.ink.startswith(before, earliest, ink_start)
             latest -= len(after) * target.ink.endswith(after, ink_end, latest)
-            letters_start, letters_end = source.trim(span)
             ink_start = max(earliest, ink_start - (letters_start - span[0]))
             ink_end = min(latest, ink_end + (span[1] - letters_end))
         return (ink_start, ink_end), True
@@ -137,10 +155,17 @@ class TextMap:
                     aligned += shared_end - shared_start
                     edges += shared_start + b - a, shared_end + b - a
             if not same and target_low < target_high:
-                edges += [target_low] * (start == low) + [target_high] * (end == high)
+                edges += [target_low] * (start == low) + [target_high] * (end == high and not self._is_cut(block))
         if 2 * aligned < end - start:
             return near, near, False
         return min(edges), max(edges), True
+
+    def _is_cut(self, block: _Block) -> bool:
+        """Whether the source stops inside a word here."""
+        low, high, target_low, _, _ = block
+        letters = self.source.letters
+        is_stop = high == len(letters) or high in self._stops
+        return is_stop and self.target.letters.startswith(letters[low:high], target_low)
 
     def _characters(self, block: _Block) -> list[Match]:
         if block not in self._inner:
@@ -148,5 +173,26 @@ class TextMap:
             ours, theirs = self.source.letters[low:high], self.target.letters[target_low:target_high]
             small = len(ours) * len(theirs) <= _MOST_CHARACTER_PAIRS
             matches = exact_matches(ours, theirs) if small else []
+            if theirs.startswith(ours):
+                matches = [(0, 0, len(ours))]
             self._inner[block] = [(low + a, target_low + b, size) for a, b, size in matches]
         return self._inner[block]
+
+
+def _after_signs(ink: str, at: int) -> int:
+    while kinds(ink[at : at + 1]) == "m":
+        at += 1
+    return at
+
+
+def is_other_text(source: Text, target: Text, textmap: TextMap | None = None) -> bool:
+    """Whether under half of either text's words align, and their letters are unlike too."""
+    textmap = textmap or TextMap(source, target)
+    if textmap.same_letters:
+        return False
+    aligned = len(source.words) - textmap.lost_words
+    if 2 * aligned >= len(source.words) or 2 * aligned > len(target.words):
+        return False
+    from rapidfuzz.distance import Indel
+
+    return Indel.normalized_similarity(source.letters[:_PROBE], target.letters[:_PROBE]) < _ALIKE

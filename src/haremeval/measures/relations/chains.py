@@ -3,10 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Mapping
 
-from haremeval.measures.relations.closure import IDENT
+from haremeval.measures.relations.closure import IDENT, passing_through
 from haremeval.measures.relations.graphs import Link, Vertex
 
-_PASSES_THROUGH = {"inclui": "inclui", "incluido": "incluido", "sede_de": "inclui", "ocorre_em": "incluido"}
 _State = tuple[Vertex, bool]
 """A vertex, and whether the relation's own name has been used on the way there."""
 _Chain = tuple[tuple[Link, ...], int]
@@ -16,6 +15,7 @@ _MOST_LINKS_KEPT = 8
 
 class Chains:
     def __init__(self, links: Iterable[Link], inverses: Mapping[str, str]) -> None:
+        self._inverses = inverses
         self._steps: dict[Vertex, list[tuple[str, Vertex, Link]]] = {}
         for link in links:
             if link.source[1] in link.source[0].facets:
@@ -33,7 +33,7 @@ class Chains:
 
     def _search(self, source: Vertex, name: str) -> None:
         self._searched, self._chains = (source, name), {(source, False): ((), 0)}
-        free = (IDENT, _PASSES_THROUGH.get(name))
+        free = {IDENT, *passing_through(name, self._inverses)}
         queue = deque(self._chains)
         while queue:
             vertex, used = state = queue.popleft()

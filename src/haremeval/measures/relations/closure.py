@@ -25,6 +25,15 @@ COMPOSITIONS = (
 Thing = TypeVar("Thing", bound=Hashable)
 
 
+def passing_through(name: str, inverses: Mapping[str, str]) -> set[str]:
+    """The relations that compose with this one, or whose inverses compose with its inverse, to give it again."""
+
+    def beside(result: str | None) -> set[str]:
+        return {first if second == result else second for first, second, third in COMPOSITIONS if third == result}
+
+    return beside(name) | {inverses[each] for each in beside(inverses.get(name)) if each in inverses}
+
+
 def bits(mask: int) -> Iterator[int]:
     while mask:
         top = mask.bit_length() - 1

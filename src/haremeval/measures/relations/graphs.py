@@ -21,9 +21,7 @@ class Owner:
 
     __slots__ = ("facets", "kept", "line", "partner", "span", "written")
 
-    def __init__(
-        self, span: Span, line: int, written: Facet = WILDCARD, facets: Sequence[Facet] = ()
-    ) -> None:
+    def __init__(self, span: Span, line: int, written: Facet = WILDCARD, facets: Sequence[Facet] = ()) -> None:
         self.span = span
         self.line = line
         self.written = written
@@ -80,14 +78,9 @@ class DocumentGraphs:
             run_owners.update(dict.fromkeys(map(id, marked), owner))
             for partner in on_span.get(span, ()) if owner.facets else ():
                 _select(partner, owner)
-        self.gold, self.run = (
-            list(self._links(declared[0], gold_owners)),
-            list(self._links(declared[1], run_owners)),
-        )
+        self.gold, self.run = (list(self._links(declared[0], gold_owners)), list(self._links(declared[1], run_owners)))
 
-    def _owner(
-        self, span: Span, group: Sequence[Entity], counts: bool, keeps_bare: bool, *, whole: bool
-    ) -> Owner:
+    def _owner(self, span: Span, group: Sequence[Entity], counts: bool, keeps_bare: bool, *, whole: bool) -> Owner:
         labels: Labels = tuple(label for entity in group for label in self._labeller.resolved[entity.labels])
         left = facet_of(self._veil.seen[labels])
         facets: Sequence[Facet] = ()

@@ -49,9 +49,7 @@ class NotationReader:
 
     def read(self, entities: Sequence[Entity], starts: Sequence[int]) -> list[Declared]:
         """The relations among one document's entities, which start at the given places."""
-        sources = [
-            index for index, e in enumerate(entities) if "TIPOREL" in e.attributes or "COREL" in e.attributes
-        ]
+        sources = [index for index, e in enumerate(entities) if "TIPOREL" in e.attributes or "COREL" in e.attributes]
         holders: dict[str | None, list[tuple[int, int]]] = {}
         for index in sorted(range(len(entities)), key=starts.__getitem__) if sources else ():
             holders.setdefault(entities[index].attributes.get("ID"), []).append((starts[index], index))
@@ -61,15 +59,11 @@ class NotationReader:
             for name, identifier, facets in self._items(source):
                 target: Entity | str = identifier
                 if identifier not in holders:
-                    self._note(
-                        "a relation points to an ID that its document lacks", source, excerpt(identifier)
-                    )
+                    self._note("a relation points to an ID that its document lacks", source, excerpt(identifier))
                 else:
                     target = entities[_nearest(holders[identifier], starts[index], index)]
                     if len(holders[identifier]) > 1:
-                        self._note(
-                            "a COREL names a repeated ID, and takes the nearest entity", source, identifier
-                        )
+                        self._note("a COREL names a repeated ID, and takes the nearest entity", source, identifier)
                     self._check_facets(source, target, facets)
                 if facets or not isinstance(target, str):
                     declared.append(Declared(source, name.lower(), target, facets))
@@ -78,9 +72,7 @@ class NotationReader:
     def _check_facets(self, source: Entity, target: Entity, facets: tuple[Facet, Facet] | None) -> None:
         for entity, facet in zip((source, target), facets or ()):
             if entity.labels and not facet <= categories(entity, self._labeller):
-                self._note(
-                    "a relation names a category that its entity lacks", source, "|".join(sorted(facet))
-                )
+                self._note("a relation names a category that its entity lacks", source, "|".join(sorted(facet)))
 
     def _items(self, entity: Entity) -> Iterator[tuple[str, str, tuple[Facet, Facet] | None]]:
         corel, tiporel = entity.attributes.get("COREL"), entity.attributes.get("TIPOREL")
@@ -98,9 +90,7 @@ class NotationReader:
             if len(parts) == 4 and parts[1] and parts[2]:
                 yield parts[1], parts[2], (self._facet(parts[0]), self._facet(parts[3]))
             elif len(parts) > 1:
-                self._note(
-                    "a TIPOREL item is not CATEG**name**ID**CATEG, and is ignored", entity, excerpt(item)
-                )
+                self._note("a TIPOREL item is not CATEG**name**ID**CATEG, and is ignored", entity, excerpt(item))
             elif item and target:
                 yield item, target, None
             elif item or target:
@@ -134,7 +124,5 @@ def survey(collection: Collection, labeller: Labeller) -> Survey:
     names: Counter[str] = Counter()
     for document in collection.documents:
         entities = document.all_entities()
-        names.update(
-            relation.name for relation in reader.read(entities, [entity.start for entity in entities])
-        )
+        names.update(relation.name for relation in reader.read(entities, [entity.start for entity in entities]))
     return Survey(reader.notices, names)

@@ -67,9 +67,7 @@ class _Side:
         self.links = links
         self.vertices = list(dict.fromkeys(vertex for link in links for vertex in (link.source, link.target)))
         index = {vertex: number for number, vertex in enumerate(self.vertices)}
-        nodes = sum(
-            1 << number for number, (owner, facet) in enumerate(self.vertices) if facet in owner.facets
-        )
+        nodes = sum(1 << number for number, (owner, facet) in enumerate(self.vertices) if facet in owner.facets)
         self.closure = Closure([(index[link[0]], link[1], index[link[2]]) for link in links], nodes, inverses)
         self.ends = [_rename(vertex, numbers) for vertex in self.vertices]
 
@@ -182,9 +180,7 @@ class RelationEvaluation(Evaluation):
 
     def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
         for index, component in self._components():
-            yield from _Explainer(self._cases, index, component, self._veil.tagset.inverses).decisions(
-                self._selected
-            )
+            yield from _Explainer(self._cases, index, component, self._veil.tagset.inverses).decisions(self._selected)
 
 
 def _valuation(outcome: str, name: str, working: str) -> Valuation:
@@ -197,9 +193,7 @@ class _Explainer:
     def __init__(self, cases: Cases, index: int, component: _Component, inverses: Mapping[str, str]) -> None:
         self._alignment, self._index, self._component = cases.alignment, index, component
         self._chains = [Chains(side.links, inverses) for side in component.sides]
-        self._wording: Memo[Owner, str] = Memo(
-            lambda owner: excerpt(self._alignment.wording(index, owner.span), 40)
-        )
+        self._wording: Memo[Owner, str] = Memo(lambda owner: excerpt(self._alignment.wording(index, owner.span), 40))
 
     def decisions(self, selected: frozenset[str]) -> Iterator[Decision]:
         owners = self._component.owners
@@ -220,9 +214,7 @@ class _Explainer:
                     run_item, run_chain = self._item(1, source, given, target)
                     outcome = CORRECT if wanted and given else MISSING if wanted else SPURIOUS
                     working = "; ".join(filter(None, (gold_chain, run_chain)))
-                    yield Decision(
-                        self._index, outcome, gold_item, run_item, _valuation(outcome, name, working)
-                    )
+                    yield Decision(self._index, outcome, gold_item, run_item, _valuation(outcome, name, working))
 
     def _item(self, side: int, source: int, bundle: _Bundle | None, target: int) -> tuple[Item | None, str]:
         if bundle is None:

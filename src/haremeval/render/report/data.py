@@ -4,13 +4,14 @@ import base64
 import gzip
 import json
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from haremeval.align.placement import Alignment
 from haremeval.measures.evaluation import Decision, Evaluation, Item
 from haremeval.measures.explanation import counts_of, document_name
 from haremeval.memo import Memo
 from haremeval.render.explanations import arithmetic
+from haremeval.statistics.units import Floats, f1_parts_by_label, in_id_order
 from haremeval.text.positions import Span
 
 MOST_DECISIONS = 200_000
@@ -23,6 +24,20 @@ def pack(data: bytes) -> str:
 
 def pack_json(value: Any) -> str:
     return pack(json.dumps(value, separators=(",", ":")).encode())
+
+
+class View(NamedTuple):
+    """What the page needs of one run in one scenario and ALT mode, beside its result."""
+
+    by_label: dict[str, Floats]
+    documents: str
+    decisions: str
+
+
+def view(alignment: Alignment, evaluation: Evaluation, headline: str) -> View:
+    by_label = f1_parts_by_label(evaluation, headline, len(alignment.marks))
+    ordered = {label: in_id_order(alignment, parts) for label, parts in by_label.items()}
+    return View(ordered, documents(alignment), decisions(alignment, evaluation, headline))
 
 
 def documents(alignment: Alignment) -> str:
@@ -78,8 +93,8 @@ def decisions(alignment: Alignment, evaluation: Evaluation, headline: str) -> st
             valuation.amounts,
             weight,
             readings,
-            gold and gold[1::2],
-            run and run[1::2],
+            gold and (gold.label, gold.inferred),
+            run and (run.label, run.inferred, run.wording),
         )
         if key not in kinds:
             kinds[key] = len(described)
@@ -94,6 +109,7 @@ def _kind(decision: Decision, score_names: tuple[str, ...], headline: str) -> di
         "outcome": decision.outcome,
         "labels": [item.label if item else "" for item in (decision.gold, decision.run)],
         "inferred": [bool(item and item.inferred) for item in (decision.gold, decision.run)],
+        "wording": decision.run and decision.run.wording,
         "rows": [*places.rows, *places.run_rows],
         "cells": places.cells,
         "readings": decision.readings,

@@ -1,29 +1,30 @@
 """The report's page. Users' text reaches it only as data, or through the template's escaping."""
 
 import os
-from collections.abc import Mapping, Sequence
-from importlib.metadata import distribution
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from jinja2 import Environment, FileSystemLoader
+from plotly.offline import get_plotlyjs
 
 from haremeval.measures.evaluation import LABELS_DIFFER, NOTHING
-from haremeval.render.report.data import pack, pack_json
+from haremeval.render.report.data import View, pack, pack_json
 from haremeval.render.score_data import result_data
 from haremeval.render.score_tables import coverage_text, short_names
+from haremeval.statistics.resampling import Resampler
 from haremeval.statistics.results import SIGNIFICANCE, Scoreboard
 from haremeval.version import VERSION
 
 _FOLDER = Path(__file__).parent
 
 
-def render(
-    board: Scoreboard,
-    label_intervals: Sequence[Mapping[str, tuple[float, float]]],
-    documents: str,
-    decisions: Sequence[str],
-) -> str:
-    """`label_intervals` and the packed `decisions` go with the board's results."""
+def render(board: Scoreboard, views: Sequence[View], resampler: Resampler) -> str:
+    """`views` go with the board's results."""
+    label_intervals = [
+        dict(zip(view.by_label, resampler.intervals(np.array(list(view.by_label.values()))))) if view.by_label else {}
+        for view in views
+    ]
     names = short_names(board)
     results = [
         {
@@ -37,8 +38,6 @@ def render(
     ]
     first = board.results[0]
     summary = {"gold": board.gold, "headline": first.headline, "results": results}
-    # Read from where plotly keeps it, since importing plotly would cost more than the rest of the report.
-    plotly = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
     template = Environment(loader=FileSystemLoader(_FOLDER), autoescape=True).get_template("page.html")
     return template.render(
         title=os.path.basename(board.gold),
@@ -49,7 +48,7 @@ def render(
         failures=board.failures,
         version=VERSION,
         summary=pack_json({**summary, "level": SIGNIFICANCE, "nothing": NOTHING, "differ": LABELS_DIFFER}),
-        documents=documents,
-        decisions=decisions,
-        plotly=pack(plotly),
+        documents=views[0].documents,
+        decisions=[view.decisions for view in views],
+        plotly=pack(get_plotlyjs().encode()),
     )

@@ -1,0 +1,90 @@
+"""The one shortcut: two sides of flat tags on the same tokens need no documents to be compared."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from haremeval.model.document import Entity, Labels
+from haremeval.model.labels import Labeller, parse_labels
+from haremeval.tags.decoder import Chunks, Ints, same_span
+from haremeval.tags.documents import unescaped
+from haremeval.tags.tagged import Tagged
+from haremeval.text.positions import ink_of
+
+
+class FlatPair(NamedTuple):
+    """`tokens` are the gold's. `documents` numbers the document that begins at each of `starts`."""
+
+    gold: Chunks
+    run: Chunks
+    labeller: Labeller
+    tokens: Tagged
+    starts: Ints
+    documents: Ints
+
+    @property
+    def size(self) -> int:
+        return int(self.documents.max(initial=-1)) + 1
+
+    def widths(self, tokens: Ints) -> list[int]:
+        """The ink length of each of these tokens."""
+        return _widths(self.tokens, tokens)
+
+
+def _widths(side: Tagged, tokens: Ints) -> list[int]:
+    if side.text is None or not len(tokens):
+        return [1] * len(tokens)
+    return [len(ink_of(word)) for word in unescaped(" ".join(side.words_at(tokens))).split(" ")]
+
+
+def document_numbers(gold: Tagged) -> Ints | None:
+    """For each mark or sentence, its document. None where an ID repeats that may not."""
+    numbers: dict[object, int] = {}
+    found = [
+        numbers.setdefault(row if mark.id is None else mark.id, len(numbers)) for row, mark in enumerate(gold.marks)
+    ]
+    if len(numbers) < len(found) and not gold.origin.in_rows:
+        return None
+    return np.array(found, np.intp) if found else np.arange(len(gold.bounds) - 1)
+
+
+def has_blank_edge(gold: Tagged, *sides: Chunks) -> bool:
+    """Whether an entity begins or ends with a token of white space, which has no position."""
+    if not gold.may_have_blanks or gold.text is None:
+        return False
+    text = "\n".join(gold.sentences)
+    if not any(space in text for space in "\xa0\t\r▁\u2009\u200a\u2002\u2003\u202f\u2028\u3000\x85"):
+        return False
+    return 0 in _widths(gold, np.concatenate([edges for side in sides for edges in (side.starts, side.ends - 1)]))
+
+
+def count_labels(chunks: Chunks) -> Counter[Labels]:
+    written: Counter[Labels] = Counter()
+    for label, times in zip(chunks.labels, np.bincount(chunks.codes).tolist()):
+        if times:
+            written[parse_labels(label)] += times
+    return written
+
+
+def entities_of(side: Tagged, chunks: Chunks) -> Iterator[Entity]:
+    """Their labels and lines alone, for messages."""
+    labels = list(map(parse_labels, chunks.labels))
+    lines = np.zeros_like(chunks.starts) if side.lines is None else side.lines[chunks.starts]
+    for code, line in zip(chunks.codes.tolist(), lines.tolist()):
+        yield Entity(0, 0, labels[code], line)
+
+
+def shared_entities(pair: FlatPair) -> int:
+    """How many entities have the same span and labels on both sides."""
+    numbers: dict[Labels, int] = {}
+    resolved = pair.labeller.resolved
+    gold, run = (
+        np.array([numbers.setdefault(resolved[parse_labels(label)], len(numbers)) for label in side.labels], np.intp)[
+            side.codes
+        ]
+        for side in (pair.gold, pair.run)
+    )
+    partners = same_span(pair.gold, pair.run)
+    return int((gold[partners >= 0] == run[partners[partners >= 0]]).sum())

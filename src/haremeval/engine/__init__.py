@@ -1,0 +1,1 @@
+"""One pipeline, read → pair → decide → total, here or on an executor."""

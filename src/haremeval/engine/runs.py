@@ -1,0 +1,129 @@
+"""Many runs against one gold, here or on any executor. Inputs travel as bytes, so workers need no shared disk."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from haremeval.engine.inputs import Input, fetched, with_files_fetched
+from haremeval.engine.options import Checked
+from haremeval.engine.pipeline import COUNTS_ALONE, Run, Scored, Scorer, Wanted
+from haremeval.errors import InputError, UsageError, raise_first
+from haremeval.model.document import Collection
+from haremeval.statistics.results import Scoreboard
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Runs = Sequence[Input | Run | None] | Mapping[str, Input | Run]
+Progress = Callable[[int, int], None]
+
+kept_until_exit: list[Scorer] | None = None
+"""A process that is about to end makes this a list, since freeing a gold and a run takes a tenth of its time."""
+
+
+class ScoredRuns(NamedTuple):
+    board: Scoreboard
+    scored: list[Scored]
+    jobs: int
+
+
+def as_runs(runs: Runs | Input) -> list[Run]:
+    if isinstance(runs, Mapping):
+        return [run._replace(name=name) if isinstance(run, Run) else Run(run, name) for name, run in runs.items()]
+    given = runs if isinstance(runs, list | tuple | Iterator) and not isinstance(runs, Run) else [runs]
+    listed = [run if isinstance(run, Run) else Run(run) for run in given]
+    return [
+        run
+        if len(listed) == 1 or run.name or isinstance(run.source, str | os.PathLike | Collection)
+        else run._replace(name=f"run {number}")
+        for number, run in enumerate(listed, 1)
+    ]
+
+
+def _attempt(scorer: Scorer, run: Run, wanted: Wanted) -> Scored | InputError:
+    try:
+        return scorer.score(run._replace(source=fetched(run.source)), wanted)
+    except InputError as error:
+        return error.with_traceback(None)
+
+
+@lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Scorer:
+    """A worker reads the gold once, however many runs it gets."""
+    import pickle
+
+    gold, options, holds_both = pickle.loads(packed)
+    return Scorer(gold, options, holds_both=holds_both)
+
+
+def _attempt_elsewhere(packed: bytes, run: Run, wanted: Wanted) -> Scored | InputError:
+    return _attempt(_unpacked(packed), run, wanted)
+
+
+def _elsewhere(
+    gold: object, options: Checked, runs: list[Run], wanted: Wanted, jobs: int, executor: "Executor | None"
+) -> Iterator[tuple[int, Scored | InputError]]:
+    import pickle
+
+    from haremeval.engine.workers import outcomes
+
+    packed = pickle.dumps((gold, options, any(run.source is None for run in runs)))
+    tasks = {}
+    for index, run in enumerate(runs):
+        try:
+            tasks[index] = partial(_attempt_elsewhere, packed, run._replace(source=fetched(run.source)), wanted)
+        except InputError as error:
+            yield index, error
+    for index, outcome in outcomes(tasks, jobs, executor):
+        problem = (
+            "a worker died before it was scored: it ran out of memory, was killed, or was started by a script "
+            'that lacks `if __name__ == "__main__":`'
+        )
+        yield index, outcome or InputError(problem, runs[index].name or str(runs[index].source)[:200])
+
+
+def score_runs(
+    gold: object,
+    runs: list[Run],
+    options: Checked,
+    wanted: Wanted = COUNTS_ALONE,
+    executor: "Executor | None" = None,
+    progress: Progress | None = None,
+    defaults: Callable[[Scorer], Checked] | None = None,
+) -> ScoredRuns:
+    """A bad run becomes a failure and spares the others. If none is left, its error is raised.
+
+    `defaults` gives the options anew once the gold has been read.
+    """
+    if not runs:
+        raise UsageError("give at least one run")
+    if sum(isinstance(each, str) and each == "-" for each in (gold, *(run.source for run in runs))) > 1:
+        raise UsageError("only one input can come from standard input")
+    gold = fetched(list(gold) if isinstance(gold, Iterator) else gold)
+    scorer = Scorer(gold, with_files_fetched(options), holds_both=any(run.source is None for run in runs))
+    options = defaults(scorer) if defaults else scorer.options
+    # As in the campaign, every run is also scored in each scenario that any run entered.
+    scorer.options = options = options.changed(
+        scenario=(*options["scenario"], *(run.participation for run in runs if run.participation))
+    )
+    if kept_until_exit is not None:
+        kept_until_exit.append(scorer)
+    jobs = min(1 if options["jobs"] is None else options["jobs"] or os.cpu_count() or 1, len(runs))
+    if executor or jobs > 1:
+        attempts = _elsewhere(gold, options, runs, wanted, jobs, executor)
+    else:
+        attempts = ((index, _attempt(scorer, run, wanted)) for index, run in enumerate(runs))
+    ended: dict[int, Scored | InputError] = {}
+    for index, outcome in attempts:
+        ended[index] = outcome
+        if progress:
+            progress(len(ended), len(runs))
+    outcomes = [ended[index] for index in range(len(runs))]
+    scored = [outcome for outcome in outcomes if isinstance(outcome, Scored)]
+    errors = list({str(error): error for error in outcomes if isinstance(error, InputError)}.values())
+    if not scored:
+        raise_first(errors)
+    results = [result for run in scored for result in run.results]
+    warnings = list(dict.fromkeys(warning for run in scored for warning in run.results[0].warnings))
+    return ScoredRuns(Scoreboard(scored[0].gold, results, warnings, list(map(str, errors))), scored, jobs)

@@ -1,0 +1,77 @@
+"""Writing a file whole or not at all, and never over an input."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable
+
+from haremeval.errors import InputError, UsageError
+
+PathLike = str | os.PathLike[str]
+
+
+def _is_or_holds(source: str | os.PathLike[str], path: PathLike) -> bool:
+    """Whether an output is this input, the file behind standard input, or a file of this folder."""
+    try:
+        target = os.stat(path)
+        if not stat.S_ISREG(target.st_mode):
+            return False
+        if os.fspath(source) == "-":
+            return os.path.samestat(target, os.fstat(sys.stdin.fileno()))
+        is_inside = os.path.realpath(path).startswith(os.path.join(os.path.realpath(source), ""))
+        stem, extension = os.path.splitext(source)
+        is_its_text = extension == ".ann" and os.path.realpath(path) == os.path.realpath(f"{stem}.txt")
+        return is_inside or is_its_text or os.path.samestat(target, os.stat(source))
+    except (OSError, ValueError, AttributeError):
+        return False
+
+
+def refuse_overwrite(path: PathLike, inputs: Iterable[object]) -> None:
+    for each in inputs if os.fspath(path) != "-" else ():
+        if isinstance(each, str | os.PathLike) and _is_or_holds(each, path):
+            raise UsageError(f"the output {os.fspath(path)} would overwrite the input {os.fspath(each)}")
+
+
+def write_out(data: bytes) -> None:
+    """To standard output. An unbuffered stream may take only part of what it is given."""
+    sys.stdout.flush()
+    left = memoryview(data)
+    while left:
+        left = left[sys.stdout.buffer.write(left) or 0 :]
+
+
+def write_whole(path: PathLike, text: str) -> None:
+    """UTF-8, gzipped if the name ends in `.gz`; `-` is standard output."""
+    name = os.fspath(path)
+    data = text.encode(errors="replace")
+    if name == "-":
+        write_out(data)
+        return
+    if name.endswith(".gz"):
+        import gzip
+
+        data = gzip.compress(data, mtime=0)
+    try:
+        if os.path.exists(name) and not os.path.isfile(name):
+            # A device or a pipe cannot be replaced.
+            with open(name, "wb") as stream:
+                stream.write(data)
+        else:
+            _replace(os.path.realpath(name), data)
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", name) from None
+
+
+def _replace(target: str, data: bytes) -> None:
+    draft = os.path.join(os.path.dirname(target), f".haremeval-{os.urandom(6).hex()}.part")
+    try:
+        with open(draft, "xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if os.path.exists(target):
+            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(draft, target)
+    finally:
+        if os.path.exists(draft):
+            os.unlink(draft)

@@ -1,0 +1,86 @@
+"""Flattened documents out, a sentence at a time: CoNLL, JSON tokens with tags, or bare text."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from haremeval.model.document import Collection, Document
+from haremeval.model.labels import show
+from haremeval.text.json_text import to_json
+from haremeval.text.sentences import sentence_starts, tokens
+
+# The prefixes of a lone token and of a first, middle and last one. A second letter is for where another
+# entity with the same label touches that side.
+_PREFIXES = {
+    "IOB2": "B B I I",
+    "IOBES": "S B I E",
+    "BILOU": "U B I L",
+    "BMES": "S B M E",
+    "IOE2": "E I I E",
+    "IO": "I I I I",
+    "IOB1": "IB IB I I",
+    "IOE1": "IE I I IE",
+}
+
+
+class Sentence(NamedTuple):
+    text: str
+    words: list[str]
+    tags: list[str]
+
+
+def sentences(document: Document, scheme: str, *, tokenised: bool) -> Iterator[Sentence]:
+    """No sentence ends inside an entity. Text that came as tokens keeps its tokens and sentences."""
+    text, edges = document.text, [edge for paragraph in document.paragraphs for edge in paragraph]
+    edges_of_tokens = (edge for token in document.tokens for edge in token)
+    tokenised = tokenised or bool(document.tokens)
+    spans = tokens(
+        text,
+        [*edges, *edges_of_tokens, *(e for entity in document.entities for e in entity[:2])],
+        at_spaces_only=tokenised,
+    )
+    starts = [start for start, _ in spans]
+    chunks = [(bisect_left(starts, e.start), bisect_left(starts, e.end), show(e.labels)) for e in document.entities]
+    breaks = {0, len(spans), *(bisect_left(starts, edge) for edge in edges)}
+    if not tokenised:
+        breaks.update(sentence_starts(text, spans, lines_matter=not edges))
+    breaks -= {inside for first, last, _ in chunks for inside in range(first + 1, last)}
+    tags = ["O"] * len(spans)
+    lone, opening, middle, closing = _PREFIXES[scheme].split()
+    twin_edges = {a[1] for a, b in pairwise(chunks) if a[1] == b[0] and a[2] == b[2]} - breaks
+    for first, last, label in chunks:
+        prefixes = [lone] if last - first == 1 else [opening, *[middle] * (last - first - 2), closing]
+        touched = (first if scheme == "IOB1" else last) in twin_edges
+        tags[first:last] = [f"{prefix[-1 if touched else 0]}-{label}" for prefix in prefixes]
+    for first, last in pairwise(sorted(breaks)):
+        words = [text[start:end] for start, end in spans[first:last]]
+        yield Sentence(" ".join(text[spans[first][0] : spans[last - 1][1]].split()), words, tags[first:last])
+
+
+def _heading(collection: Collection, document: Document) -> str:
+    if document.id:
+        return f"# doc_id = {' '.join(document.id.split())}\n"
+    return "" if collection.of_sentences else "-DOCSTART-\tO\n\n"
+
+
+def write_conll(collection: Collection, scheme: str) -> Iterator[str]:
+    for document in collection.documents:
+        yield _heading(collection, document)
+        for sentence in sentences(document, scheme, tokenised=bool(collection.tagging)):
+            yield "".join(f"{word}\t{tag}\n" for word, tag in zip(sentence.words, sentence.tags)) + "\n"
+
+
+def write_tokens(collection: Collection, scheme: str) -> Iterator[str]:
+    for document in collection.documents:
+        identifier = {"doc_id": document.id} if document.id else {}
+        for sentence in sentences(document, scheme, tokenised=bool(collection.tagging)):
+            yield to_json({**identifier, "tokens": sentence.words, "ner_tags": sentence.tags}) + "\n"
+
+
+def write_text(collection: Collection, scheme: str) -> Iterator[str]:
+    for document in collection.documents:
+        yield _heading(collection, document) if document.id else ""
+        for sentence in sentences(document, scheme, tokenised=bool(collection.tagging)):
+            yield sentence.text + "\n"
+        yield "" if collection.of_sentences else "\n"

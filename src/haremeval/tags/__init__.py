@@ -1,0 +1,1 @@
+"""Tokens with tags, and the one decoder that turns tags into entities."""
