@@ -121,11 +121,14 @@ class ComputeMetrics:
         predictions, gold = (
             (evaluation.predictions, evaluation.label_ids) if hasattr(evaluation, "label_ids") else evaluation
         )
-        if isinstance(predictions, tuple):
-            # A model that also returns hidden states puts its logits first.
+        # With `eval_do_concat_batches=False`, each side is a list of batches.
+        are_batches = isinstance(gold, list) and bool(gold) and getattr(gold[0], "ndim", 0) == 2
+        if isinstance(predictions, tuple) and are_batches:
             predictions = predictions[0]
         try:
-            self._accumulator.update(gold, predictions)
+            for wanted, given in zip(gold, predictions, strict=True) if are_batches else [(gold, predictions)]:
+                # A model that also returns hidden states puts its logits first.
+                self._accumulator.update(wanted, given[0] if isinstance(given, tuple) else given)
             return self._accumulator.compute(per_label=self._per_label) if compute_result else {}
         finally:
             if compute_result:

@@ -38,7 +38,8 @@ def _declared(parser: ArgumentParser, command: str) -> None:
     for name, option in declared(ConvertOptions, ExplainOptions).items():
         if command not in option.commands:
             continue
-        flags, text = [f"--{name.replace('_', '-')}"], option.help
+        flags = [option.short] * bool(option.short and command == "score") + [f"--{name.replace('_', '-')}"]
+        text = option.help
         if command in ("convert", "stats") and name in _FOR_ONE_FILE:
             flags, text = ([_FOR_ONE_FILE[name], *flags], declared(ConvertOptions)[name.replace("run", "gold")].help)
         default = ",".join(map(str, option.default)) if isinstance(option.default, tuple) else option.default

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 
 from haremeval.engine import values
 from haremeval.errors import choose, unknown
-from haremeval.formats.options import ReadOptions, Role
+from haremeval.formats.options import ReadOptions, Role, Spelling
 from haremeval.measures.catalog import MEASURES
 from haremeval.measures.settings import ALT_MODES, OUT_OF_SCENARIO, RULES, Settings
 from haremeval.model.labels import LEVELS, parse_map
@@ -31,6 +31,7 @@ class Option(NamedTuple):
         check: from what a user gives to the checked value.
         signed: `always`, `changed` (from its default), or empty if the gold's hash already covers it.
         measures: those that use it, if not all.
+        short: conlleval's letter for it.
         is_path: whether a campaign file's folder is where to look for it.
     """
 
@@ -44,6 +45,7 @@ class Option(NamedTuple):
     signed: str = ""
     measures: tuple[str, ...] = ()
     is_path: bool = False
+    short: str = ""
 
 
 def _choice(kind: str, names: Iterable[str]) -> Callable[[Any], str]:
@@ -285,6 +287,23 @@ class Options(TypedDict, total=False):
     tag_names: Annotated[
         Strings | None, _reading("O,B-PER,…", "what the tags 0, 1, 2… stand for", values.tag_names, ())
     ]
+    raw: Annotated[
+        bool | None,
+        _reading(
+            "",
+            "CoNLL tags have no prefixes, and each marks one token",
+            values.switch,
+            False,
+            signed="changed",
+            short="-r",
+        ),
+    ]
+    outside: Annotated[
+        str | None, _reading("TAG", "the CoNLL tag for no entity", values.symbol, "O", signed="changed", short="-o")
+    ]
+    delimiter: Annotated[
+        str | None, _reading("TEXT", "what parts CoNLL columns (default: as they show)", values.symbol, short="-d")
+    ]
     encoding: Annotated[
         Strings | None,
         _reading(
@@ -370,6 +389,7 @@ class Checked(dict[str, Any]):
             tag_names=self["tag_names"],
             scheme=self["scheme"],
             repair=self["repair"],
+            spelling=Spelling(*map(self.__getitem__, Spelling._fields)),
         )
 
 

@@ -98,3 +98,9 @@ def outcomes(value: Any) -> tuple[str, ...]:
             yield from ERRORS if outcome == "errors" else [outcome]
 
     return tuple(each())
+
+
+def symbol(given: Any) -> str:
+    if not isinstance(given, str) or not given or "\n" in given:
+        raise ValueError
+    return given

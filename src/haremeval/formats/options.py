@@ -10,6 +10,14 @@ IGNORE = "ignore"
 """The unit of offsets that are not to be used."""
 
 
+class Spelling(NamedTuple):
+    """How a file of columns departs from the usual, as conlleval's options tell it."""
+
+    raw: bool = False
+    outside: str = "O"
+    delimiter: str | None = None
+
+
 class ReadOptions(NamedTuple):
     role: Role
     format: str | None
@@ -20,6 +28,7 @@ class ReadOptions(NamedTuple):
     tag_names: tuple[str, ...]
     scheme: str | None
     repair: str
+    spelling: Spelling = Spelling()
     gold_labels: Collection[str] = ()
     """For a run: the labels that its gold uses."""
 

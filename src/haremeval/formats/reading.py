@@ -3,7 +3,7 @@
 from haremeval.errors import InputError
 from haremeval.formats import registry, strangers
 from haremeval.formats.dialect import Content, Parsed
-from haremeval.formats.options import ReadOptions
+from haremeval.formats.options import ReadOptions, Spelling
 from haremeval.formats.source import Folder, Source, decode
 
 _PARQUET, _ZLIB = b"PAR1", b"x\x9c"
@@ -30,6 +30,10 @@ def parse(source: object, options: ReadOptions) -> Parsed:
     if not content.text or content.text.isspace():
         raise InputError("it is empty", source.name)
     found = registry.recognise(content, options.format)
+    if options.spelling != Spelling() and (not found or found[1].name in ("conll", "tags", "token-rows")):
+        from haremeval.formats.columns.layout import respelt
+
+        found = registry.recognise(content._replace(text=respelt(content.text, options.spelling)), "conll")
     if not found:
         raise strangers.unread(content)
     _, dialect, material = found

@@ -1,5 +1,6 @@
 """In place of `seqeval.metrics`: change only the import. `docs/seqeval.md` lists the differences."""
 
+from haremeval.seqeval.evaluate import Seqeval
 from haremeval.seqeval.metrics import (
     accuracy_score,
     classification_report,
@@ -20,6 +21,7 @@ __all__ = [
     "IOBES",
     "IOE1",
     "IOE2",
+    "Seqeval",
     "accuracy_score",
     "classification_report",
     "f1_score",

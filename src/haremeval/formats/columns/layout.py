@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from haremeval.errors import InputError
-from haremeval.formats.columns import Lines, lines_of
+from haremeval.formats.columns import DOCUMENT_ID, Lines, lines_of
 from haremeval.formats.dialect import Content
+from haremeval.formats.options import Spelling
 from haremeval.formats.strangers import unread
 from haremeval.tags.schemes import has_affix, is_outside, is_padding, is_tag, is_tag_or_stray
 
@@ -65,6 +66,23 @@ def plain_columns(lines: Lines) -> Lines:
     if 2 * sum(map(bool, map(_PROBABILITY.search, sample))) > len(sample):
         text = _PROBABILITY.sub("", text)
     return lines if text is lines.text else lines_of(name, text)
+
+
+def respelt(text: str, spelling: Spelling) -> str:
+    """Line for line, with the usual separators and tags. As in conlleval, the last two columns are the tags."""
+    delimiter = spelling.delimiter and spelling.delimiter.replace("\\t", "\t")
+
+    def tag(field: str) -> str:
+        return "O" if field in (spelling.outside, "O") else f"B-{field}" if spelling.raw else field
+
+    def line_of(line: str) -> str:
+        fields = line.rstrip("\r").split(delimiter) if delimiter and delimiter != " " else line.split()
+        if len(fields) < 2 or DOCUMENT_ID.fullmatch(line):
+            return line
+        first_tag = max(len(fields) - 2, 1)
+        return "\t".join([*fields[:first_tag], *(tag(field.strip()) for field in fields[first_tag:])])
+
+    return "\n".join(map(line_of, text.split("\n")))
 
 
 def _fields(line: str) -> list[str]:

@@ -11,9 +11,9 @@ import numpy as np
 
 from haremeval.engine.tag_counts import Judging, LabelCounts, count_tags
 from haremeval.errors import HaremevalWarning, UsageError, choose
-from haremeval.tags.decoder import Tags
-from haremeval.tags.lists import IGNORE_INDEX, LabelNames, tag_pair, token_agreement
-from haremeval.tags.schemes import parse_scheme
+from haremeval.seqeval.scheme import scheme_name
+from haremeval.tags.decoder import Decoded, Tags
+from haremeval.tags.lists import IGNORE_INDEX, LabelNames, sentences_of, tag_pair, tags_from_strings, token_agreement
 
 _AVERAGES = ("micro", "macro", "weighted")
 _COLUMNS = ("precision", "recall", "f1-score", "support")
@@ -49,7 +49,7 @@ def _tags(y_true: Any, y_pred: Any, keywords: Keywords) -> tuple[Tags, Tags]:
 def _count(y_true: Any, y_pred: Any, keywords: Keywords) -> LabelCounts:
     mode, scheme = keywords.get("mode"), keywords.get("scheme")
     is_strict = mode is not None and choose("mode", mode, ("default", "strict")) == "strict"
-    scheme = scheme and parse_scheme(getattr(scheme, "__name__", scheme))
+    scheme = scheme and scheme_name(scheme)
     judging = Judging(scheme, "discard" if is_strict else "conlleval", keywords.get("suffix") or None)
     return count_tags(*_tags(y_true, y_pred, keywords), judging, keywords.get("sample_weight"))
 
@@ -131,6 +131,14 @@ def precision_score(y_true: Any, y_pred: Any, *, average: str | None = "micro", 
 def recall_score(y_true: Any, y_pred: Any, *, average: str | None = "micro", **keywords: Unpack[Keywords]) -> Any:
     """Entity recall; the arguments are those of `f1_score`."""
     return _figures(_count(y_true, y_pred, keywords), average, ["recall"], keywords.get("zero_division", "warn"))[1]
+
+
+def get_entities(seq: Any, suffix: bool = False) -> list[tuple[str, int, int]]:
+    """Each entity's label, first token and last token. Sentences are counted on, with one place between each two."""
+    tags = tags_from_strings(sentences_of(seq, "tags"), "tags")
+    starts, ends, codes, labels = Decoded(tags, suffix or None).chunks
+    shift = tags.bounds.searchsorted(starts, "right") - 1
+    return list(zip(map(labels.__getitem__, codes.tolist()), (starts + shift).tolist(), (ends + shift - 1).tolist()))
 
 
 def accuracy_score(
