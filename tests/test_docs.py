@@ -56,7 +56,7 @@ def run_doctest(block, names):
 )
 def test_examples(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for collection in DATA.glob("harem1/*.xml"):
+    for collection in DATA.glob("harem[12]/*.xml"):
         Path(collection.name).symlink_to(collection)
     names = {}
     for language, name, block in BLOCK.findall(read(page)):
@@ -88,7 +88,9 @@ def test_links_lead_somewhere():
             target = page.parent / path if path else page
             assert target.is_file(), f"{page.name}: {path}"
             headings = re.findall(r"^#+ (.*)", read(target), re.MULTILINE) if anchor else [""]
-            assert anchor in [each.lower().replace(" ", "-") for each in headings], f"{page.name}: {anchor}"
+            assert anchor in [re.sub("[,.]", "", each.lower()).replace(" ", "-") for each in headings], (
+                f"{page.name}: {anchor}"
+            )
 
 
 def test_ci_runs_the_readmes_test_command():

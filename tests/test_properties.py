@@ -19,7 +19,7 @@ from haremeval.training import Accumulator
 SEEDS = range(12)
 BOTH = ["strict", "relaxed"]
 SCENARIOS = ["five", "selective2", "selective6", "LOCAL(HUMANO{PAIS}):PESSOA(CARGO)"]
-MEASURES = ["harem", "exact", "semeval"]
+MEASURES = ["harem", "exact", "semeval", "token", "overlap", "harem1"]
 
 
 def every_figure(gold, run, **options):
@@ -38,7 +38,7 @@ def test_a_gold_scores_one_against_itself(seed, measure):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", MEASURES[:-1])  # `harem1` goes by the order of readings.
 def test_order_and_ids_change_nothing(seed, measure):
     sides, chance = generate.pair(seed), random.Random(seed)
     plain, shuffled = (
@@ -135,7 +135,7 @@ def test_json_lines_and_xml_round_trip(seed, tmp_path):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("measure", ["exact", "semeval"])
+@pytest.mark.parametrize("measure", ["exact", "semeval", "token", "overlap"])
 def test_flat_tags_score_as_documents_do(seed, measure, monkeypatch):
     chance = random.Random(seed)
     tags = ["O", "O", "O", *(f"{prefix}-{label}" for prefix in "BII" for label in ("PER", "LOC"))]

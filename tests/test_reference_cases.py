@@ -50,6 +50,21 @@ def test_classic_corpus_by_document(alt):
         assert {name: triple(each) for name, each in slices[case["doc"]].items()} == close_to(wanted(case[alt]), 1e-5)
 
 
+@pytest.mark.parametrize("case", reference_cases("harem1.json"))
+def test_first_harem_case(case):
+    gold, run = one_document(case["gold"]), one_document(case["run"])
+    check(haremeval.score(gold, run, measure="harem1", **case["options"]), case["harem1"])
+
+
+@pytest.mark.parametrize("case", reference_cases("harem1-corpus.json"))
+def test_first_harem_corpus(case):
+    result = haremeval.score(real(case["gold"]), real(case["run"]), measure="harem1", **case["options"])
+    check(result, case["harem1"])
+    expected, details = case["harem1"]["identification"], dict(result.scores["identification"].details)
+    details |= details.pop("pairs")
+    assert details == pytest.approx({name: expected[name] for name in details}, abs=1e-6)
+
+
 @pytest.mark.parametrize("case", [*reference_cases("tempo.json"), *reference_cases("relations.json")])
 def test_track_case(case):
     result = haremeval.score(one_document(case["gold"]), one_document(case["run"]), rules="lampada", **case["options"])
@@ -102,7 +117,7 @@ COLLECTIONS = [path for path in sorted(DATA.glob("*/*")) if "meta" not in path.n
 
 @needs_shared
 @pytest.mark.parametrize("path", COLLECTIONS, ids=lambda path: path.name)
-@pytest.mark.parametrize("measure", ["harem", "exact", "semeval"])
+@pytest.mark.parametrize("measure", ["harem", "exact", "semeval", "token", "overlap"])
 def test_every_collection_scores_one_against_itself(path, measure):
     # Of a file that holds a gold and a prediction, the gold twice.
     column = {"miniharem-crf.tsv": 2, "conll2000-output.txt": 3}.get(path.name)

@@ -47,7 +47,7 @@ def ready(page):
 
 def test_switches(open_report):
     page, results = open_report(DEMO_GOLD, [DEMO_RUN, DEMO_TAGS])
-    assert (page.locator("#scenario option").count(), page.locator(".chart .main-svg").count() > 2) == (16, True)
+    assert (page.locator("#scenario option").count(), page.locator(".chart .main-svg").count() > 2) == (15, True)
     page.select_option("#scenario", "five")
     page.select_option("#alt", "relaxed")
     ready(page)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from haremeval.api.inspecting import stats as stats
     from haremeval.api.inspecting import validate as validate
     from haremeval.api.reporting import report as report
+    from haremeval.api.results import Result as Result
     from haremeval.api.results import Results as Results
     from haremeval.api.scoring import load as load
     from haremeval.api.scoring import score as score
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from haremeval.engine.inspecting import Validation as Validation
     from haremeval.engine.options import Options as Options
     from haremeval.engine.pipeline import Run as Run
+    from haremeval.engine.sets import TestSets as TestSets
     from haremeval.errors import HaremevalError as HaremevalError
     from haremeval.errors import HaremevalWarning as HaremevalWarning
     from haremeval.errors import InputError as InputError
@@ -45,7 +47,7 @@ if TYPE_CHECKING:
     from haremeval.model.notices import Notice as Notice
     from haremeval.statistics.description import Description as Description
     from haremeval.statistics.results import Comparison as Comparison
-    from haremeval.statistics.results import Result as Result
+    from haremeval.statistics.results import Group as Group
     from haremeval.statistics.results import Standing as Standing
 
 # Each name is imported on first use, so that a program pays only for what it calls.
@@ -58,12 +60,13 @@ _HOMES = {
     "api.explaining": "Explained explain",
     "api.inspecting": "stats validate",
     "api.reporting": "report",
-    "api.results": "Results",
+    "api.results": "Result Results",
     "api.scoring": "load score score_all",
     "engine.inputs": "Input",
     "engine.inspecting": "Validation",
     "engine.options": "Options",
     "engine.pipeline": "Run",
+    "engine.sets": "TestSets",
     "errors": "HaremevalError HaremevalWarning InputError UsageError",
     "formats.records.objects": "from_spans",
     "measures.counts": "Counts Score",
@@ -71,7 +74,7 @@ _HOMES = {
     "model.document": "Collection Document Entity",
     "model.notices": "Notice",
     "statistics.description": "Description",
-    "statistics.results": "Comparison Result Standing",
+    "statistics.results": "Comparison Group Standing",
 }
 
 if not TYPE_CHECKING:

@@ -22,6 +22,9 @@ def label_notices(
 ) -> list[Notice]:
     """`written` counts the labels of `entities`, which are gone through only if there is something to say."""
     tagset = labeller.tagset
+    if not tagset.tree:
+        # A blind test file has no labels to hold a run's to.
+        return []
     outside = "a label is not in the gold" if tagset.own else "a category is not in the tagset"
     unknown = {label[0] for labels in written for label in labeller.resolved[labels]} - tagset.tree.keys()
     outside += (

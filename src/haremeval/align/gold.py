@@ -12,7 +12,7 @@ from haremeval.align.checks import count_labels, label_notices
 from haremeval.align.units import are_in_sentences, groups_of, in_documents
 from haremeval.errors import InputError, excerpt
 from haremeval.memo import Memo
-from haremeval.model.document import UNPLACED, Collection, Document, Entity, Labels
+from haremeval.model.document import UNPLACED, Collection, Document, Entity, Label, Labels
 from haremeval.model.labels import Labeller, Renaming, show, tagset_for
 from haremeval.model.notices import Notice
 from haremeval.model.tagset import Tagset
@@ -104,6 +104,11 @@ class Gold:
     def ink_starts(self) -> list[int]:
         """Where each document starts in the whole gold, and where the last one ends."""
         return list(accumulate((len(document.text.ink) for document in self.documents), initial=0))
+
+    @cached_property
+    def labels(self) -> set[Label]:
+        written = {entity.labels for document in self.collection.documents for entity in document.scored_entities()}
+        return {label for labels in written for label in self.labeller.resolved[labels]}
 
     def whole(self, index: int) -> GoldUnit:
         text = self.documents[index].text

@@ -8,9 +8,10 @@ from haremeval.engine.options import Checked, Options, Path, check
 from haremeval.engine.pipeline import Scorer, Wanted
 from haremeval.engine.ranking import ranked
 from haremeval.engine.runs import Progress, Runs, as_runs, score_runs
+from haremeval.engine.sets import TestSets
+from haremeval.errors import UsageError
 from haremeval.formats.writers.output import refuse_overwrite, write_whole
-from haremeval.measures.catalog import MEASURES
-from haremeval.measures.settings import ALT_MODES
+from haremeval.model.scenario import APPLICABLE
 from haremeval.render.report import data, page
 
 if TYPE_CHECKING:
@@ -20,8 +21,7 @@ if TYPE_CHECKING:
 def _defaults(scorer: Scorer) -> Checked:
     """Every scenario for the classic measure, and both ALT modes wherever they can differ."""
     options = scorer.options
-    has_modes = MEASURES[scorer.measure].has_alt_modes and any(row.alts for row in scorer.pairer.rows.documents)
-    wanted = {"scenario": ("all" if scorer.measure == "harem" else "total",), "alt": ALT_MODES[: 1 + has_modes]}
+    wanted = {"scenario": (APPLICABLE if scorer.measure == "harem" else "total",), "alt": ("all",)}
     return options.changed(**{name: value for name, value in wanted.items() if name not in options.given})
 
 
@@ -38,8 +38,13 @@ def report(
 
     By default it holds every named scenario (for the `harem` measure) and both ALT modes.
     """
+    if isinstance(gold, TestSets):
+        raise UsageError("a report is of one test set; compare gives the table of several")
     checked, entered = check(options), as_runs(runs)
-    refuse_overwrite(output, [gold, *(run.source for run in entered), checked["tagset"], checked["metadata"]])
+    refuse_overwrite(
+        output,
+        [gold, *(run.source for run in entered), checked["tagset"], checked["metadata"], *(checked["train"] or ())],
+    )
     scored = score_runs(gold, entered, checked, Wanted(True, data.view), executor, progress, _defaults)
     board, resampler = ranked(scored, checked)
     write_whole(output, page.render(board, [view for run in scored.scored for view in run.taken], resampler))

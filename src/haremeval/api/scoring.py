@@ -2,14 +2,16 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from haremeval.api.results import Results, warn
+from haremeval.api.results import Result, Results, warn
 from haremeval.engine.inputs import Input, read_collection
 from haremeval.engine.options import Checked, Columns, Options, Strings, check
 from haremeval.engine.pipeline import Run
 from haremeval.engine.runs import Progress, Runs, as_runs, score_runs
+from haremeval.engine.sets import on_each_set
 from haremeval.errors import UsageError, choose
 from haremeval.model.document import Collection
-from haremeval.statistics.results import Result
+from haremeval.model.scenario import APPLICABLE
+from haremeval.statistics.results import Scoreboard
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -39,8 +41,14 @@ def load(
 
 
 def one_view(options: Checked) -> Checked:
-    if len(options["scenario"]) > 1 or options["scenario"] == ("all",) or len(options["alt"]) > 1:
-        raise UsageError("this takes one scenario and one ALT mode; score_all and compare take several")
+    if (
+        len(options["scenario"]) > 1
+        or options["scenario"] in (("all",), (APPLICABLE,))
+        or options["alt"][1:]
+        or options["alt"] == ("all",)
+        or options["group"]
+    ):
+        raise UsageError("this takes one run, one scenario and one ALT mode; score_all and compare take several")
     return options
 
 
@@ -58,12 +66,12 @@ def score(gold: Input, run: Input | None = None, **options: Unpack[Options]) -> 
     """
     board = score_runs(gold, [Run(run)], one_view(check(options))).board
     warn(board)
-    return board.results[0]
+    return Result._make(board.results[0])
 
 
 def score_all(
     gold: Input,
-    runs: Runs,
+    runs: Runs = (),
     *,
     executor: "Executor | None" = None,
     progress: Progress | None = None,
@@ -78,6 +86,10 @@ def score_all(
 
     A run that cannot be scored is warned of and listed in `failures`; the others keep their results.
     """
-    board = score_runs(gold, as_runs(runs), check(options), executor=executor, progress=progress).board
+
+    def board_of(gold: object, entered: list[Run], checked: Checked) -> Scoreboard:
+        return score_runs(gold, entered, checked, executor=executor, progress=progress).board
+
+    board = on_each_set(gold, as_runs(runs), options, board_of)
     warn(board)
     return Results.of(board)

@@ -6,20 +6,22 @@ from typing import Any
 
 import haremeval
 from haremeval.cli.terminal import progress_bar, show, tell, wants_colour
+from haremeval.engine.values import number
 from haremeval.render import scores
 from haremeval.statistics.results import Scoreboard
 
 _MANY_RUNS = 4
+_TOO_LOW = 3
 
 
-def _call(function: Callable[..., Scoreboard], gold: str, runs: list[Any], options: dict[str, Any]) -> Scoreboard:
+def _call(function: Callable[..., Scoreboard], gold: Any, runs: list[Any], options: dict[str, Any]) -> Scoreboard:
     """Call with the given runs, or a campaign's, or the prediction in the gold's own file."""
     if not runs and gold.lower().endswith(".toml"):
         gold, runs, of_campaign = haremeval.load_campaign(gold)
         options = {**of_campaign, **options}
-    options.setdefault("jobs", 0 if len(runs) >= _MANY_RUNS else 1)
+    options.setdefault("jobs", 0 if len(runs) >= _MANY_RUNS or "group" in options else 1)
     with progress_bar() as progress:
-        return function(gold, runs or [None], progress=progress, **options)
+        return function(gold, runs if runs or "group" in options else [None], progress=progress, **options)
 
 
 def _finish(board: Scoreboard) -> int:
@@ -35,14 +37,27 @@ def _print(board: Scoreboard, format: str, color: str, breakdown: bool = False, 
     return status
 
 
-def score(gold: str, runs: list[str], format: str, color: str, breakdown: bool, confusion: bool, **options: Any) -> int:
-    return _print(_call(haremeval.score_all, gold, runs, options), format, color, breakdown, confusion)
-
-
-def compare(
-    gold: str, runs: list[str], format: str, color: str, breakdown: bool, confusion: bool, **options: Any
+def _tables(
+    function: Callable[..., Scoreboard], gold: str, runs: list[str], fail_under: str | None = None, **options: Any
 ) -> int:
-    return _print(_call(haremeval.compare, gold, runs, options), format, color, breakdown, confusion)
+    least = 0 if fail_under is None else number("--fail-under", 0, 1)(fail_under)
+    shown = {name: options.pop(name) for name in ("format", "color", "breakdown", "confusion")}
+    board = _call(function, gold, runs, options)
+    status = _print(board, **shown)
+    low = [each for each in board.results if each.f1 < least]
+    tell(
+        "below --fail-under",
+        [f"{each.run} has F1 {each.f1:.6g} in scenario {each.scenario}, {each.alt} ALT" for each in low[:5]],
+    )
+    return status or _TOO_LOW * bool(low)
+
+
+def score(**arguments: Any) -> int:
+    return _tables(haremeval.score_all, **arguments)
+
+
+def compare(**arguments: Any) -> int:
+    return _tables(haremeval.compare, **arguments)
 
 
 def report(gold: str, runs: list[str], output: str, **options: Any) -> int:
@@ -63,14 +78,16 @@ def explain(gold: str, format: str, color: str, **options: Any) -> int:
     return 0
 
 
-def validate(file: str, strict: bool, format: str, **options: Any) -> int:
+def validate(files: list[str], strict: bool, format: str, gold: str | None = None, **options: Any) -> int:
+    from haremeval.engine.inspecting import problems_in
+    from haremeval.engine.options import check
     from haremeval.render import problems
 
-    found = haremeval.validate(file, **options)
-    show(problems.render(file, *found, format), for_programs=format != "table")
+    found = problems_in(files, gold, check(options))
+    show(problems.render(files, found, format), for_programs=format != "table")
     if not sys.stdout.isatty():
-        tell("error", map(str, found.errors[:1]))
-    return 1 if found.errors or (strict and found.warnings) else 0
+        tell("error", [str(error) for each in found for error in each.errors][:1])
+    return 1 if any(each.errors or (strict and each.warnings) for each in found) else 0
 
 
 def convert(source: str, output: str, **options: Any) -> int:

@@ -17,7 +17,7 @@ examples:
   haremeval report gold.xml a.jsonl b.jsonl -o report.html
 
 An input is a file in any of the formats, gzipped or not; a folder; or - for standard input.
-Exit status: 0 done, 1 bad input, 2 bad usage."""
+Exit status: 0 done, 1 bad input, 2 bad usage, 3 below --fail-under."""
 
 
 def _formatter(prog: str) -> RawDescriptionHelpFormatter:
@@ -66,6 +66,7 @@ def _tables(parser: ArgumentParser, formats: tuple[str, ...]) -> None:
     _format(parser, formats)
     parser.add_argument("--breakdown", action="store_true", help="add each result's rows by label")
     parser.add_argument("--confusion", action="store_true", help="add each result's confusion matrix")
+    parser.add_argument("--fail-under", metavar="F1", help="exit with 3 if any result's F1 is below this, from 0 to 1")
 
 
 def _demo(parser: ArgumentParser) -> None:
@@ -96,7 +97,7 @@ def _report(parser: ArgumentParser) -> None:
 
 
 def _validate(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("files", metavar="FILE", nargs="+", help="of several, each gets one line")
     parser.add_argument("--gold", help="also check that FILE lines up as a run of this gold")
     parser.add_argument("--strict", action="store_true", help="exit 1 on warnings too")
     parser.add_argument("--format", choices=_TABLES[:2], default="table", help="default: table")
@@ -123,7 +124,7 @@ _COMMANDS: dict[str, tuple[str, str, Callable[[ArgumentParser], None]]] = {
     "explain": ("GOLD [RUN]", "show every decision, with its arithmetic and file:line", _explain),
     "compare": ("GOLD [RUN ...]", "rank runs, with intervals and significance", _compare),
     "report": ("GOLD [RUN ...] -o FILE", "write one self-contained HTML page", _report),
-    "validate": ("FILE", "list every problem in a file", _validate),
+    "validate": ("FILE ...", "list every problem in a file", _validate),
     "convert": ("IN OUT", "write a file in another format", _convert),
     "stats": ("FILE", "count what a file holds", _stats),
     "formats": ("[NAME]", "list the formats that are read", _formats),

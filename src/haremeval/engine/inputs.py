@@ -62,7 +62,21 @@ def with_files_fetched(options: Checked) -> Checked:
         source = None if tagset in BUILT_IN else fetch_file(tagset)
         tagset = parse_conf(decode(source, options["encoding"]), source.name) if source else built_in(tagset)
     assert isinstance(tagset, Tagset | None)
-    return options.changed(tagset=tagset, metadata=fetched(options["metadata"]))
+    options = options.changed(tagset=tagset, metadata=fetched(options["metadata"]), train=_training(options))
+    return options.changed(by=tuple(dict.fromkeys([*options["by"], "seen"]))) if options["train"] else options
+
+
+def _training(options: Checked) -> object:
+    if not options["train"]:
+        return None
+    from haremeval.statistics.seen import training_of
+
+    plain = options.reading("gold")._replace(format=None, columns=(), offsets=None, scheme=None, repair="conlleval")
+    collections = [read_collection(each, plain) for each in options["train"]]
+    for collection in collections:
+        if collection.format == "tags" or not all(document.has_text for document in collection.documents):
+            raise InputError("training data needs its text or tokens", collection.name)
+    return training_of(collections)
 
 
 def loaded_of(collection: Collection, options: ReadOptions) -> Loaded | None:

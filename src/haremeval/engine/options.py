@@ -53,8 +53,10 @@ def _choice(kind: str, names: Iterable[str]) -> Callable[[Any], str]:
 
 
 _reading = partial(Option, group="reading", commands=_ALL)
+_experiment = partial(Option, group="experiments")
 _converting = partial(Option, group="converting (xml and jsonl keep everything by default)", commands=("convert",))
-_BY_LEVEL = ("exact", "semeval")
+_BY_LEVEL = ("exact", "semeval", "token", "overlap")
+_BY_RULES = tuple(name for name in MEASURES if name != "harem1")
 
 
 class Options(TypedDict, total=False):
@@ -77,14 +79,15 @@ class Options(TypedDict, total=False):
             _choice("rules", RULES),
             "harem2",
             signed="always",
+            measures=_BY_RULES,
         ),
     ]
     alt: Annotated[
         Strings | None,
         Option(
             "MODE",
-            "strict or relaxed",
-            values.each_of("ALT mode", ALT_MODES),
+            "strict, relaxed, or all that can differ",
+            values.each_of("ALT mode", (*ALT_MODES, "all")),
             ("strict",),
             repeats=True,
             signed="always",
@@ -94,7 +97,7 @@ class Options(TypedDict, total=False):
         Strings | None,
         Option(
             "NAME",
-            "total, five, selective2 to 6, all, or an expression such as 'PESSOA(*):LOCAL'",
+            "total, five, selective2 to 6, all, applicable, or an expression such as 'PESSOA(*):LOCAL'",
             values.several,
             ("total",),
             commands=(*_SCORING, "convert"),
@@ -123,6 +126,17 @@ class Options(TypedDict, total=False):
             commands=(*_SCORING, "convert", "stats"),
             signed="always",
             measures=_BY_LEVEL,
+        ),
+    ]
+    min_overlap: Annotated[
+        float | str | None,
+        Option(
+            "SHARE",
+            "for overlap, the least share of characters; 0 for any",
+            values.number("--min-overlap", 0, 1),
+            0,
+            signed="always",
+            measures=("overlap",),
         ),
     ]
     tempo_mode: Annotated[
@@ -158,6 +172,7 @@ class Options(TypedDict, total=False):
             _choice("policy", OUT_OF_SCENARIO),
             "drop",
             signed="changed",
+            measures=_BY_RULES,
         ),
     ]
     tagset: Annotated[
@@ -218,8 +233,41 @@ class Options(TypedDict, total=False):
         Strings | None,
         Option(
             "FIELD",
-            "also slice by document, length, or a field such as genre",
+            "also slice by document, length, seen, or a field such as genre",
             values.listed,
+            (),
+            commands=_MANY,
+            repeats=True,
+        ),
+    ]
+    train: Annotated[
+        object,
+        _experiment(
+            "FILE",
+            "training data, to slice by seen and unseen entities",
+            values.inputs,
+            commands=_MANY,
+            repeats=True,
+            signed="changed",
+            is_path=True,
+        ),
+    ]
+    min_confidence: Annotated[
+        float | str | None,
+        _experiment(
+            "X", "keep the entities whose confidence is X or more", values.number("--min-confidence"), signed="changed"
+        ),
+    ]
+    curve: Annotated[
+        bool | None,
+        _experiment("", "add the score at each threshold of confidence", values.switch, False, commands=_MANY),
+    ]
+    group: Annotated[
+        Strings | Mapping[str, object] | None,
+        _experiment(
+            "NAME=PATTERN",
+            "a system's seeds, as in 'bert=runs/bert-*.conll'",
+            values.groups,
             (),
             commands=_MANY,
             repeats=True,
@@ -340,12 +388,18 @@ class ExplainOptions(Options, total=False):
         Strings | None,
         Option(
             "NAME",
-            "correct, errors, or one such as wrong-label, wrong-boundary, missing or spurious",
+            "correct, errors, or one such as wrong-label, wrong-boundary, too-long, split or missing",
             values.outcomes,
             (),
             "filters",
             ("explain",),
             True,
+        ),
+    ]
+    right_in: Annotated[
+        object,
+        Option(
+            "RUN", "only the errors that this other run does not make", lambda run: run, None, "filters", ("explain",)
         ),
     ]
     label: Annotated[

@@ -17,19 +17,21 @@ from haremeval.formats.reading import parse
 from haremeval.formats.sides import both_sides, gold_layers, read_together
 from haremeval.measures.catalog import MEASURES, Grouped
 from haremeval.measures.evaluation import Evaluation
+from haremeval.measures.settings import ALT_MODES
 from haremeval.model.document import Collection
 from haremeval.model.labels import LEVELS
 from haremeval.model.notices import Notice, summarise
-from haremeval.model.scenario import Scenario, every_scenario, parse_scenario
+from haremeval.model.scenario import APPLICABLE, Scenario, every_scenario, parse_scenario
 from haremeval.model.tagset import Tagset
 from haremeval.statistics.results import Result
 
 if TYPE_CHECKING:
+    from haremeval.statistics.seen import Leakage, Training
     from haremeval.statistics.units import Floats
 
 
 class Run(NamedTuple):
-    """A run with a name of its own, or its own participation scenario.
+    """A run with its own name or participation scenario, the system that it is a seed of, or its test set.
 
     A `source` of None stands for the prediction in the gold's own file.
     """
@@ -37,6 +39,8 @@ class Run(NamedTuple):
     source: object
     name: str | None = None
     participation: str | None = None
+    group: str | None = None
+    test_set: str | None = None
 
 
 class Wanted(NamedTuple):
@@ -109,6 +113,7 @@ class Scorer:
         options = self.options
         reading = options.reading("run")._replace(gold_labels=self.pairer.labels)
         is_plain = options["out_of_scenario"] == "drop" and options["mentions"] == "each" and not options["by"]
+        is_plain = is_plain and options["min_confidence"] is None and not options["curve"]
         may_be_flat = MEASURES[self.measure].takes_flat_tags and is_plain and not needs_documents
 
         def pair(marked: Marked) -> Pair:
@@ -140,16 +145,29 @@ class Scorer:
             parsed = parse(source, reading)
         return Answer(parsed, reading, self._held, pair).paired(self._gold_columns)
 
+    def _scenarios(self, text: str, tagset: Tagset) -> list[Scenario]:
+        if text in tagset.tree or text.lower() not in ("all", APPLICABLE):
+            return [parse_scenario(text, tagset)]
+        every = every_scenario(tagset)
+        if text.lower() == "all":
+            return every
+        present = set() if tagset.own else self.pairer.gold.labels
+        return [each for each in every if each.total or any(map(each.veil, present))]
+
     def score(self, run: Run, wanted: Wanted) -> Scored:
         pair = self.pair(run.source, needs_documents=wanted.decisions is not None)
         self.last_pair = pair
+        if self.options["min_confidence"] is not None and isinstance(pair.aligned, Alignment):
+            from haremeval.align.confidence import at_least
+
+            pair = pair._replace(aligned=at_least(pair.aligned, self.options["min_confidence"]))
         options = self.options.changed(
             measure=self.measure, participation=run.participation or self.options["participation"]
         )
         options, notices = _as_they_apply(options, pair)
         tagset, aligned = pair.labeller.tagset, pair.aligned
         scenarios = list(
-            {each.name: each for text in options["scenario"] for each in _scenarios(text, tagset)}.values()
+            {each.name: each for text in options["scenario"] for each in self._scenarios(text, tagset)}.values()
         )
         once = None
         if isinstance(aligned, Alignment):
@@ -167,7 +185,7 @@ class Scorer:
                 elif len(scenarios) < 3 and lists_each_name_once(aligned):
                     once = _totals(
                         pair._replace(aligned=as_mentions(aligned, depth)),
-                        options.changed(by=()),
+                        options.changed(by=(), curve=False),
                         scenarios,
                         COUNTS_ALONE,
                     )
@@ -190,6 +208,8 @@ class Scorer:
             "repaired": {role: tagging.repaired for role, tagging in pair.taggings.items()},
             "tokens": pair.tokens,
             "failed_replies": len(pair.origins[1].failures),
+            "group": run.group or "",
+            "leakage": _leakage(pair, options["train"]),
         }
         results = [
             Result(
@@ -199,6 +219,7 @@ class Scorer:
                 scores=scores,
                 confusion=confusion,
                 slices=total.slices(),
+                curve=total.curve.points() if total.curve else None,
                 once=once[number].tally.totals()[0] if once else None,
                 own_scenario=bool(run.participation) and total.scenario.name == options["participation"],
                 **shared,
@@ -210,18 +231,11 @@ class Scorer:
         return Scored(results, parts, [total.taken for total in totals], str(pair.origins[0].name), digest)
 
 
-def _scenarios(text: str, tagset: Tagset) -> list[Scenario]:
-    is_all = text.lower() == "all" and text not in tagset.tree
-    return every_scenario(tagset) if is_all else [parse_scenario(text, tagset)]
-
-
 def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted: Wanted) -> list[Total]:
     """Decide a stream of batches, and keep of each only what adds up."""
     aligned, alts, measure = pair.aligned, options["alt"], MEASURES[options["measure"]]
     totals = [
-        Total(scenario, alt, options["by"], aligned, by_document=wanted.by_document)
-        for scenario in scenarios
-        for alt in alts
+        Total(scenario, alt, options, aligned, by_document=wanted.by_document) for scenario in scenarios for alt in alts
     ]
     for batch in aligned.batches() if isinstance(aligned, Alignment) and not wanted.decisions else [aligned]:
         grouped = Grouped(batch, options.settings(), pair.labeller.tagset)
@@ -230,9 +244,26 @@ def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted:
         )
         for total, evaluation in zip(totals, evaluations):
             total.add(batch, evaluation)
+            if total.curve and isinstance(batch, Alignment):
+                total.curve.add(batch, partial(_evaluate, options, total))
             if wanted.decisions and isinstance(batch, Alignment):
                 total.taken = wanted.decisions(batch, evaluation, measure.headline)
     return totals
+
+
+def _evaluate(options: Checked, total: Total, alignment: Alignment) -> Evaluation:
+    grouped = Grouped(alignment, options.settings(), alignment.gold.tagset)
+    return MEASURES[options["measure"]].evaluate(grouped, total.scenario, [total.alt])[0]
+
+
+def _leakage(pair: Pair, training: "Training | None") -> "Leakage | None":
+    if not training or not isinstance(pair.aligned, Alignment):
+        return None
+    gold = pair.aligned.gold
+    if ("leakage", training) not in gold.cache:
+        gold.cache["leakage", training] = training.leakage(gold.collection)
+    leakage: Leakage = gold.cache["leakage", training]
+    return leakage
 
 
 def _refuse_gaps(alignment: Alignment, measure: str) -> None:
@@ -252,6 +283,11 @@ def _as_they_apply(options: Checked, pair: Pair) -> tuple[Checked, list[Notice]]
     for key, option in declared(Options).items():
         if option.measures and name not in option.measures and options[key] != option.default:
             notices.append(Notice(f"the {name} measure does not use it", f"--{key.replace('_', '-')}"))
+    if options["curve"] and (name == "relations" or options["mentions"] == "once"):
+        raise UsageError("--curve is not offered with --measure relations or --mentions once; try --min-confidence")
+    if "all" in options["alt"]:
+        documents = pair.aligned.gold.collection.documents if isinstance(pair.aligned, Alignment) else ()
+        options = options.changed(alt=ALT_MODES[: 1 + (measure.has_alt_modes and any(each.alts for each in documents))])
     if not measure.has_alt_modes and len(options["alt"]) > 1:
         notices.append(Notice(f"the {name} measure is the same in both modes", "--alt", kind="note"))
     gold_tags, run_tags = map(pair.taggings.get, ("gold", "run"))

@@ -41,6 +41,37 @@ def as_runs(runs: Runs | Input) -> list[Run]:
     ]
 
 
+def matching(pattern: str) -> list[str]:
+    """A file's own name is never a pattern."""
+    from glob import glob
+
+    found = [pattern] if os.path.exists(pattern) else sorted(glob(os.path.expanduser(pattern), recursive=True))
+    if not found:
+        raise InputError("no file matches this pattern", pattern)
+    return found
+
+
+def _with_groups(runs: list[Run], groups: Sequence[tuple[str, object]]) -> list[Run]:
+    """A run that is given by itself too is scored once, in its group."""
+    homes: dict[str, str] = {}
+    grouped: list[Run] = []
+    for name, member in groups:
+        if not isinstance(member, str | os.PathLike):
+            grouped.append(Run(member, f"{name} {sum(run.group == name for run in grouped) + 1}", group=name))
+            continue
+        for path in matching(os.fspath(member)):
+            if (home := homes.get(os.path.realpath(path))) not in (None, name):
+                raise UsageError(f"{path} is in two groups, {home} and {name}")
+            grouped += [Run(path, group=name)] * (home is None)
+            homes[os.path.realpath(path)] = name
+    alone = (
+        run
+        for run in runs
+        if not isinstance(run.source, str | os.PathLike) or os.path.realpath(run.source) not in homes
+    )
+    return [*alone, *grouped]
+
+
 def _attempt(scorer: Scorer, run: Run, wanted: Wanted) -> Scored | InputError:
     try:
         return scorer.score(run._replace(source=fetched(run.source)), wanted)
@@ -92,10 +123,11 @@ def score_runs(
     progress: Progress | None = None,
     defaults: Callable[[Scorer], Checked] | None = None,
 ) -> ScoredRuns:
-    """A bad run becomes a failure and spares the others. If none is left, its error is raised.
+    """A bad run becomes a failure and spares the others. Its error is raised if none is left, or if a mean needs it.
 
     `defaults` gives the options anew once the gold has been read.
     """
+    runs, options = _with_groups(runs, options["group"]), options.changed(group=())
     if not runs:
         raise UsageError("give at least one run")
     if sum(isinstance(each, str) and each == "-" for each in (gold, *(run.source for run in runs))) > 1:
@@ -122,7 +154,7 @@ def score_runs(
     outcomes = [ended[index] for index in range(len(runs))]
     scored = [outcome for outcome in outcomes if isinstance(outcome, Scored)]
     errors = list({str(error): error for error in outcomes if isinstance(error, InputError)}.values())
-    if not scored:
+    if not scored or any(run.group and isinstance(outcome, InputError) for run, outcome in zip(runs, outcomes)):
         raise_first(errors)
     results = [result for run in scored for result in run.results]
     warnings = list(dict.fromkeys(warning for run in scored for warning in run.results[0].warnings))

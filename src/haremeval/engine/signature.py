@@ -7,7 +7,7 @@ from haremeval.version import VERSION
 
 
 def _spelt(value: object) -> str:
-    if isinstance(value, tuple):
+    if type(value) is tuple:
         return ",".join("=".join(each) if isinstance(each, tuple) else _spelt(each) for each in value)
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 

@@ -1,9 +1,10 @@
 """The last step: what is kept of one scenario and ALT mode as the batches go by."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from haremeval.align.placement import Alignment
+from haremeval.engine.options import Checked
+from haremeval.measures.catalog import MEASURES
 from haremeval.measures.counts import Counts
 from haremeval.measures.evaluation import Evaluation, Tally, tidy
 from haremeval.model.notices import Notice
@@ -17,8 +18,14 @@ if TYPE_CHECKING:
 
 class Total:
     def __init__(
-        self, scenario: Scenario, alt: str, by: Sequence[str], aligned: "Alignment | FlatPair", *, by_document: bool
+        self, scenario: Scenario, alt: str, options: Checked, aligned: "Alignment | FlatPair", *, by_document: bool
     ) -> None:
+        by, self._training = options["by"], options["train"]
+        self.curve = None
+        if options["curve"]:
+            from haremeval.statistics.curve import Curve
+
+            self.curve = Curve(MEASURES[options["measure"]].headline)
         self.scenario, self.alt = scenario, alt
         self.tally = Tally()
         self.notices: list[Notice] = []
@@ -28,7 +35,7 @@ class Total:
         if by and isinstance(aligned, Alignment):
             from haremeval.statistics.slices import slice_key
 
-            self._slices = {slice_key(name, aligned.gold.collection.documents): {} for name in by}
+            self._slices = {slice_key(name, aligned.gold.collection.documents, bool(self._training)): {} for name in by}
 
     def add(self, batch: "Alignment | FlatPair", evaluation: Evaluation) -> None:
         self.tally.add(evaluation)
@@ -41,7 +48,7 @@ class Total:
             from haremeval.statistics.slices import sliced
 
             assert isinstance(batch, Alignment), "slices are of documents"
-            for name, scores in sliced(batch, evaluation, key).items():
+            for name, scores in sliced(batch, evaluation, key, self._training).items():
                 earlier = slices.get(name, {})
                 slices[name] = {score: earlier.get(score, Counts()) + counts for score, counts in scores.items()}
 

@@ -1,9 +1,13 @@
 """Checking what a user gives for an option, as a string or as a Python value."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from math import inf
 from typing import Any
 
 from haremeval.errors import HaremevalError, UsageError, choose, excerpt
+from haremeval.measures.boundaries import KINDS
 from haremeval.measures.evaluation import ERRORS, OUTCOMES
 from haremeval.measures.settings import TEMPO_MODES
 from haremeval.model.document import Counting
@@ -57,6 +61,17 @@ def whole(flag: str, lowest: int, highest: int | None = None) -> Callable[[Any],
     return check
 
 
+def number(flag: str, lowest: float = -inf, highest: float = inf) -> Callable[[Any], float]:
+    def check(value: Any) -> float:
+        with suppress(ValueError):
+            if lowest <= (found := float(value.replace(",", ".") if isinstance(value, str) else value)) <= highest:
+                return found
+        limits = f" from {lowest:g} to {highest:g}" * (highest < inf)
+        raise UsageError(f"{flag} takes a number{limits}; found {excerpt(value)}")
+
+    return check
+
+
 def weights(value: Any) -> tuple[float, ...]:
     try:
         found = tuple(map(float, value.split(",") if isinstance(value, str) else value))
@@ -66,6 +81,26 @@ def weights(value: Any) -> tuple[float, ...]:
         wanted = "four numbers from 0 up (identification, category, type, subtype), as in 1,1,0.5,0.25"
         raise UsageError(f"--weights takes {wanted}; found {excerpt(value)}")
     return found
+
+
+def inputs(value: Any) -> tuple[object, ...]:
+    """One input, or a list of paths."""
+    are_paths = isinstance(value, list | tuple) and all(isinstance(each, str | os.PathLike) for each in value)
+    return tuple(value) if are_paths else (value,)
+
+
+def groups(value: Any) -> tuple[tuple[str, object], ...]:
+    """Each group's name, with one of its patterns or runs."""
+    if isinstance(value, Mapping):
+        listed = {str(name): own if isinstance(own, list | tuple) else [own] for name, own in value.items()}
+        return tuple((name, each) for name, own in listed.items() for each in own)
+    parts = [each.partition("=") for each in several(value)]
+    for name, sign, pattern in parts:
+        if not name.strip() or not pattern:
+            raise UsageError(
+                f"--group takes NAME=PATTERN, as in 'bert=runs/bert-*.conll'; found {excerpt(name + sign + pattern)}"
+            )
+    return tuple((name.strip(), pattern) for name, _, pattern in parts)
 
 
 def tempo_mode(value: object) -> str:
@@ -94,7 +129,7 @@ def offsets(value: Any) -> Counting:
 def outcomes(value: Any) -> tuple[str, ...]:
     def each() -> Iterator[str]:
         for name in listed(value):
-            outcome = choose("outcome", "-".join(name.replace("_", " ").split()), (*OUTCOMES, "errors"))
+            outcome = choose("outcome", "-".join(name.replace("_", " ").split()), (*OUTCOMES, *KINDS, "errors"))
             yield from ERRORS if outcome == "errors" else [outcome]
 
     return tuple(each())

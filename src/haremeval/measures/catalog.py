@@ -70,15 +70,28 @@ def _entities(kind: type[Judge], grouped: Grouped, scenario: Scenario, alts: Seq
     return [EntityEvaluation(verdicts, alt) for alt in alts]
 
 
-def _semeval(grouped: Grouped, scenario: Scenario, alts: Sequence[str]) -> list[Evaluation]:
-    from haremeval.measures.semeval import SemevalEvaluation
-
-    cases = grouped.cases(ExactJudge.sight)
+def _recounted(name: str, grouped: Grouped, scenario: Scenario, alts: Sequence[str]) -> list[Evaluation]:
+    cases, judge = grouped.cases(ExactJudge.sight), ExactJudge(grouped.settings, grouped.tagset, scenario)
     if isinstance(cases, Cases):
-        return [SemevalEvaluation(_entities(ExactJudge, grouped, scenario, ["relaxed"])[0])] * len(alts)
-    from haremeval.measures.flat import FlatSemeval
+        from haremeval.measures import overlap, semeval, token
 
-    return [FlatSemeval(cases, ExactJudge(grouped.settings, grouped.tagset, scenario))] * len(alts)
+        kinds: dict[str, Callable[[Verdicts], Evaluation]] = {
+            "semeval": semeval.SemevalEvaluation,
+            "overlap": overlap.OverlapEvaluation,
+            "token": token.TokenEvaluation,
+        }
+        return [kinds[name](Verdicts(cases, judge))] * len(alts)
+    from haremeval.measures.flat_recount import FLAT_RECOUNTS
+
+    return [FLAT_RECOUNTS[name](cases, judge)] * len(alts)
+
+
+def _first_harem(grouped: Grouped, scenario: Scenario, alts: Sequence[str]) -> list[Evaluation]:
+    from haremeval.measures.first_harem import FirstHaremEvaluation
+
+    cases, settings = grouped.cases(HaremJudge.sight), grouped.settings._replace(rules="harem2")
+    assert isinstance(cases, Cases), "this measure reads the text"
+    return [FirstHaremEvaluation(cases, Veil(settings, grouped.tagset, scenario))] * len(alts)
 
 
 def _tempo(grouped: Grouped, scenario: Scenario, alts: Sequence[str]) -> list[Evaluation]:
@@ -110,7 +123,11 @@ def _relations_track() -> Track:
 MEASURES = {
     "harem": Measure(partial(_entities, HaremJudge), "classification"),
     "exact": Measure(partial(_entities, ExactJudge), "exact", takes_flat_tags=True, takes_gaps=True),
-    "semeval": Measure(_semeval, "strict", has_alt_modes=False, takes_flat_tags=True),
+    **{
+        name: Measure(partial(_recounted, name), headline, has_alt_modes=False, takes_flat_tags=True)
+        for name, headline in (("semeval", "strict"), ("token", "token"), ("overlap", "overlap"))
+    },
+    "harem1": Measure(_first_harem, "identification", has_alt_modes=False),
     "tempo": Measure(_tempo, "classification", track=_tempo_track),
     "relations": Measure(_relations, "relations", has_alt_modes=False, track=_relations_track),
 }

@@ -1,10 +1,11 @@
 """The evaluation of entities, for any judge: shapes veiled, decided once, and counted."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Protocol
 
 from haremeval.measures import evaluation as outcomes
+from haremeval.measures.boundaries import with_boundaries
 from haremeval.measures.cases import LONE, Cases, Group, Shape
 from haremeval.measures.counts import Details, Score, averages, ratio
 from haremeval.measures.evaluation import Decision, Entry, Evaluation, Item, Valuation
@@ -14,10 +15,9 @@ from haremeval.memo import Memo
 from haremeval.model.document import Entity, Labels
 from haremeval.model.labels import show
 from haremeval.text.positions import Span
-from haremeval.text.spans import Cover
 
-_VEILED = Valuation(outcomes.VEILED, working="outside the scenario: counts neither way")
-_NOT_CHOSEN = Valuation(outcomes.OTHER_READING, working="relaxed ALT counts another reading")
+VEILED = Valuation(outcomes.VEILED, working="outside the scenario: counts neither way")
+NOT_CHOSEN = Valuation(outcomes.OTHER_READING, working="relaxed ALT counts another reading")
 _OMITTED = Valuation(outcomes.OMITTED, working="in an omitted stretch: not a gold entity")
 
 _shown = lru_cache(maxsize=4096)(show)
@@ -82,7 +82,7 @@ class EntityEvaluation(Evaluation):
         cases = self._verdicts.cases
         assert isinstance(cases, Cases), "only the document model knows where each case stands"
         live = self._verdicts.decided
-        for index, layout in enumerate(cases.layouts):
+        for index in range(len(cases.layouts)):
             found = [
                 decision
                 for shape, place in cases.walk(index)
@@ -90,11 +90,7 @@ class EntityEvaluation(Evaluation):
                 for decision in self._decide(cases, index, shape, place)
                 if with_veiled or decision.outcome != outcomes.VEILED
             ]
-            gold = cases.alignment.gold.documents[index]
-            omitted = gold.document.omitted_entities()
-            for span, entity in zip(layout.trimmed(gold.spans(omitted)), omitted):
-                found.append(Decision(index, outcomes.OMITTED, _item(span, [entity]), None, _OMITTED, 0))
-            yield from sorted(_with_boundaries(found), key=in_text_order)
+            yield from sorted(with_boundaries(found + omitted_decisions(cases, index)), key=in_text_order)
 
     def _decide(self, cases: Cases, index: int, shape: Shape, place: Span | Group) -> Iterator[Decision]:
         structure, run = shape[0], cases.run[index]
@@ -108,26 +104,33 @@ class EntityEvaluation(Evaluation):
             span = spans[slot]
             gold_item = run_item = None
             if valuation.gold is not None:
-                gold_item = _item(span, members[about[0] if about else structure.slots.index(slot)], valuation.gold)
+                gold_item = item_of(span, members[about[0] if about else structure.slots.index(slot)], valuation.gold)
             if valuation.run is not None or not about:
-                run_item = _item(span, run[span], valuation.run)
+                run_item = item_of(span, run[span], valuation.run)
                 told_slots.add(slot)
             told_members.update(about)
             readings = tuple(numbers[member] for member in about) if numbers else ()
             yield Decision(index, valuation.outcome, gold_item, run_item, valuation, weight, readings)
         for member, claim in enumerate(view[1]):
             if member not in told_members:
-                valuation = _NOT_CHOSEN if claim and claim is not UNKNOWN else _VEILED
-                item = _item(spans[structure.slots[member]], members[member])
+                valuation = NOT_CHOSEN if claim and claim is not UNKNOWN else VEILED
+                item = item_of(spans[structure.slots[member]], members[member])
                 readings = (numbers[member],) if numbers else ()
                 yield Decision(index, valuation.outcome, item, None, valuation, 0, readings)
         for slot, span in enumerate(spans):
             if span in run and slot not in told_slots:
-                valuation = _NOT_CHOSEN if view[2][slot] else _VEILED
-                yield Decision(index, valuation.outcome, None, _item(span, run[span]), valuation, 0)
+                valuation = NOT_CHOSEN if view[2][slot] else VEILED
+                yield Decision(index, valuation.outcome, None, item_of(span, run[span]), valuation, 0)
 
 
-def _item(span: Span, entities: Sequence[Entity], labels: Labels | None = None) -> Item:
+def omitted_decisions(cases: Cases, index: int) -> list[Decision]:
+    gold = cases.alignment.gold.documents[index]
+    omitted = gold.document.omitted_entities()
+    spans = cases.layouts[index].trimmed(gold.spans(omitted))
+    return [Decision(index, outcomes.OMITTED, item_of(s, [e]), None, _OMITTED, 0) for s, e in zip(spans, omitted)]
+
+
+def item_of(span: Span, entities: Sequence[Entity], labels: Labels | None = None) -> Item:
     """With no `labels` left by the veil, the item shows those that were written."""
     written = labels or tuple(dict.fromkeys(label for entity in entities for label in entity.labels))
     return Item((span,), _shown(written), entities[0].line, wording=entities[0].mention)
@@ -136,19 +139,3 @@ def _item(span: Span, entities: Sequence[Entity], labels: Labels | None = None) 
 def in_text_order(decision: Decision) -> tuple[object, ...]:
     item = decision.gold or decision.run
     return item.spans[0][0] if item else 0, decision.readings, decision.gold is None
-
-
-def _with_boundaries(decisions: list[Decision]) -> Iterator[Decision]:
-    """A spurious entity that overlaps a gold one is a wrong boundary, and so is that one if missing."""
-
-    def spans_of(items: Iterable[Item | None]) -> Iterator[Span]:
-        return (item.spans[0] for item in items if item and item.spans[0][0] < item.spans[0][1])
-
-    gold = Cover(spans_of(d.gold for d in decisions if d.weight))
-    spurious = Cover(spans_of(d.run for d in decisions if d.outcome == outcomes.SPURIOUS))
-    for decision in decisions:
-        if decision.outcome in (outcomes.SPURIOUS, outcomes.MISSING):
-            item, others = (decision.run, gold) if decision.run else (decision.gold, spurious)
-            if any(map(others.overlaps_another, spans_of([item]))):
-                decision = decision._replace(outcome=outcomes.WRONG_BOUNDARY)
-        yield decision

@@ -110,7 +110,7 @@ Entry = tuple[Valuation, float, Sequence[int]]
 class Item(NamedTuple):
     """One side of a decision: an entity (one ink span) or a relation (two).
 
-    `wording` is the run's own, where that differs from the gold's.
+    `wording` is the run's own, where that differs from the gold's. `whole` is the entity that a word is of.
     """
 
     spans: tuple[Span, ...]
@@ -118,6 +118,7 @@ class Item(NamedTuple):
     line: int
     inferred: bool = False
     wording: str | None = None
+    whole: Span | None = None
 
 
 class Decision(NamedTuple):
@@ -156,7 +157,7 @@ class Evaluation(ABC):
         """The same amounts again, each with its document and the span at which it counts."""
         for decision in self.decisions(with_veiled=False):
             if decision.weight and (item := decision.gold or decision.run):
-                yield decision.document, item.spans[0], decision.valuation, decision.weight
+                yield decision.document, item.whole or item.spans[0], decision.valuation, decision.weight
 
     @staticmethod
     def details(name: str, score: Score, weights: Mapping[Valuation, float]) -> Details:

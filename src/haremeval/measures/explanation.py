@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from haremeval.align.placement import Alignment
 from haremeval.errors import located, unknown
+from haremeval.measures.boundaries import linked
 from haremeval.measures.counts import Counts
 from haremeval.measures.evaluation import Decision, Evaluation, Item
 from haremeval.model.tagset import fold
@@ -38,6 +39,10 @@ class Explanation(NamedTuple):
     counts: Mapping[str, Counts]
     rows: Sequence[str]
     """The labels under which it counts in a breakdown."""
+    kind: str = ""
+    """Of a wrong boundary: too-long, too-short, shifted, split or merged."""
+    partners: Sequence[Mention] = ()
+    """Of a wrong boundary with one side: the other side's entities that overlap it."""
 
 
 def document_name(alignment: Alignment, index: int) -> str:
@@ -51,13 +56,14 @@ def counts_of(decision: Decision, score_names: tuple[str, ...]) -> dict[str, Cou
 
 
 def explain(alignment: Alignment, evaluation: Evaluation, documents: set[str] | None = None) -> Iterator[Explanation]:
+    files = alignment.gold.collection.name, alignment.run.name
     shared: dict[object, Mapping[str, Counts]] = {}
-    for decision in evaluation.decisions():
+    for decision, link in linked(evaluation.decisions()):
         name = document_name(alignment, decision.document)
         if documents is not None and name not in documents:
             continue
-        gold = _mention(alignment, decision.document, decision.gold, alignment.gold.collection.name)
-        run = _mention(alignment, decision.document, decision.run, alignment.run.name)
+        gold = _mention(alignment, decision.document, decision.gold, files[0])
+        run = _mention(alignment, decision.document, decision.run, files[1])
         shown = gold or run
         text = alignment.gold.documents[decision.document].document.text
         before = after = ""
@@ -79,6 +85,12 @@ def explain(alignment: Alignment, evaluation: Evaluation, documents: set[str] | 
             working,
             counts,
             [*places.rows, *places.run_rows],
+            link.kind if link else "",
+            [
+                each
+                for item in (link.partners if link else ())
+                if (each := _mention(alignment, decision.document, item, files[bool(gold)]))
+            ],
         )
 
 
@@ -109,7 +121,11 @@ class Filter(NamedTuple):
         for name in set(self.documents) - set(names):
             raise unknown("document", name, names)
         decisions = list(explain(alignment, evaluation, set(self.documents) or None))
-        wanted = [each for each in decisions if not self.outcomes or each.outcome in self.outcomes]
+        wanted = [
+            each
+            for each in decisions
+            if not self.outcomes or each.outcome in self.outcomes or each.kind in self.outcomes
+        ]
         if not self.labels:
             return wanted
         labels = set(map(fold, self.labels))

@@ -53,3 +53,4 @@ class Settings(NamedTuple):
     level: str
     tempo_mode: str
     relations: str
+    min_overlap: float

@@ -12,6 +12,8 @@ Label = tuple[str, ...]
 Labels = tuple[Label, ...]
 """An entity's labels: several when it is vague, none when it is bare."""
 
+CONFIDENCE_NAMES = ("SCORE", "CONFIDENCE", "CONF", "PROB")
+"""The attributes in which XML may give it."""
 UNPLACED = -1
 """The offsets of a mention that has not been found in the text."""
 

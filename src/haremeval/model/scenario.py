@@ -19,6 +19,8 @@ NAMED = {
     "five": "PESSOA:LOCAL:ORGANIZACAO:TEMPO:VALOR",
 }
 
+APPLICABLE = "applicable"
+"""Stands for the named scenarios in which a HAREM gold has entities, and for `total` on any other gold."""
 _SEPARATORS = ":;,"
 _BRACKETS = ("()", "{}")
 _TOKEN = re.compile(r"[:;,(){}*]|[^:;,(){}*]+")

@@ -17,6 +17,7 @@ _LATEX = {
     "*": "{*}",
     "†": r"\textsuperscript{\dag}",
     "–": "--",
+    "±": r"$\pm$",
     "−": "$-$",
     "×": r"$\times$",
     "·": r"\textperiodcentered{}",

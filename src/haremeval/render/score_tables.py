@@ -1,16 +1,19 @@
 """Which tables tell a scoreboard best."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from haremeval.align.placement import BY_ID, Coverage
 from haremeval.errors import counted
-from haremeval.measures.counts import Counts
+from haremeval.measures.catalog import MEASURES
+from haremeval.measures.counts import Counts, Score
 from haremeval.measures.evaluation import LABELS_DIFFER, NOTHING
 from haremeval.render.tables import Bold, Table, amount, figure
-from haremeval.statistics.results import SIGNIFICANCE, Result, Scoreboard
+from haremeval.statistics.results import SIGNIFICANCE, Result, Scoreboard, View
 
 _FEW_RUNS = 4
+_FEW_THRESHOLDS = 12
+_MOST_COLUMNS = 30
 _DEFAULT_COUNTS = ("gold", "system", "correct")
 
 
@@ -47,7 +50,7 @@ def _score_columns(names: Sequence[str]) -> list[str]:
     if len(names) == 1:
         return ["precision", "recall", "F1"]
     if len(names) == 2:
-        return [f"{name[:5] + '.'}\n{part}" for name in names for part in ("P", "R", "F1")]
+        return [f"{name[:5] + '.' if len(name) > 7 else name}\n{part}" for name in names for part in ("P", "R", "F1")]
     return [f"{name}\nF1" for name in names]
 
 
@@ -75,7 +78,7 @@ def _pairing(result: Result) -> str:
     return f"{result.tokens.total:,} tokens, accuracy {accuracy}; sentences paired{_rungs(result.coverage)}."
 
 
-def _notes(results: Sequence[Result], names: Mapping[str, str], is_brief: bool) -> list[str]:
+def notes_on(results: Sequence[Result], names: Mapping[str, str], is_brief: bool) -> list[str]:
     """How the files were read and paired. A paper's table has only what bears on its figures."""
     by_run = {result.run: result for result in results}
     notes = [] if is_brief else [layout for result in by_run.values() for layout in result.layouts]
@@ -88,14 +91,16 @@ def _notes(results: Sequence[Result], names: Mapping[str, str], is_brief: bool) 
         notes += result.notes if not is_brief and len(by_run) <= _FEW_RUNS else []
     for result in results if len(results) <= _FEW_RUNS else ():
         if result.once:
-            own = f"{names[result.run]}, {_setting(result)}: " * (len(results) > 1)
+            own = f"{names[result.run]}, {setting(result)}: " * (len(results) > 1)
             f1 = figure(result.once[result.headline].f1)
             notes.append(f"{own}The run lists each name once, and the gold does not; with --mentions once, F1 is {f1}.")
+    if leakage := results[0].leakage:
+        notes.append(f"The training data has {leakage.in_training:,} of the gold's {leakage.sentences:,} sentences.")
     return [*dict.fromkeys(notes), *_signatures(results)]
 
 
-def _setting(result: Result) -> str:
-    return f"scenario {result.scenario}, {result.alt} ALT"
+def setting(result: Result) -> str:
+    return f"scenario {result.scenario}" + f", {result.alt} ALT" * MEASURES[result.measure].has_alt_modes
 
 
 def single(board: Scoreboard, names: Mapping[str, str], is_brief: bool) -> Table:
@@ -109,9 +114,9 @@ def single(board: Scoreboard, names: Mapping[str, str], is_brief: bool) -> Table
         precision, recall, f1 = _figures(score)
         rows.append([name, precision, recall, Bold(f1) if name == result.headline else f1, *map(amount, counts)])
     against = "" if result.run == board.gold else f" against {os.path.basename(board.gold)}"
-    title = f"{names[result.run]}{against}: {result.measure}, {_setting(result)}"
+    title = f"{names[result.run]}{against}: {result.measure}, {setting(result)}"
     headings = ["score", "precision", "recall", "F1", *(outcomes[0] if outcomes else _DEFAULT_COUNTS)]
-    return Table(title, headings, rows, notes=_notes([result], names, is_brief))
+    return Table(title, headings, rows, notes=notes_on([result], names, is_brief))
 
 
 def grid(title: str, results: Sequence[Result], names: Mapping[str, str], is_brief: bool) -> Table:
@@ -121,7 +126,7 @@ def grid(title: str, results: Sequence[Result], names: Mapping[str, str], is_bri
         ["run", "scenario", "ALT", *_score_columns(list(results[0].scores))],
         rows,
         3,
-        _notes(results, names, is_brief),
+        notes_on(results, names, is_brief),
     )
 
 
@@ -137,7 +142,7 @@ def ranking(results: Sequence[Result], names: Mapping[str, str], is_brief: bool)
         marked = Bold(f1) if standing.rank == 1 else f1 + "†" * (p is not None and p < SIGNIFICANCE)
         interval = "–".join(map(figure, score.interval))
         more = [figure(result.scores[name].f1) for name in others]
-        rows.append([str(standing.rank), names[result.run], precision, recall, marked, interval, _p(p), *more])
+        rows.append([str(standing.rank), names[result.run], precision, recall, marked, interval, p_text(p), *more])
     headings = [
         "rank",
         "run",
@@ -149,19 +154,19 @@ def ranking(results: Sequence[Result], names: Mapping[str, str], is_brief: bool)
         *(f"{n}\nF1" for n in others),
     ]
     legend = f"† is below the best at p < {SIGNIFICANCE} (paired approximate randomization, Holm's correction)."
-    title = f"Ranking by {first.headline} F1: {_setting(first)}"
-    return Table(title, headings, rows, 2, [legend] * (len(results) > 1) + _notes(results, names, is_brief))
+    title = f"Ranking by {first.headline} F1: {setting(first)}"
+    return Table(title, headings, rows, 2, [legend] * (len(results) > 1) + notes_on(results, names, is_brief))
 
 
-def _p(value: float | None) -> str:
+def p_text(value: float | None) -> str:
     return "" if value is None else figure(value) if value >= 0.00005 else f"{value:.0e}"
 
 
-def pairs(board: Scoreboard, view: tuple[str, str], names: Mapping[str, str]) -> Table:
+def pairs(board: Scoreboard, view: View, names: Mapping[str, str]) -> Table:
     rows = [
-        [names[each.a], names[each.b], f"{each.difference:+.4f}", _p(each.p_value), _p(each.p_adjusted)]
+        [names[each.a], names[each.b], f"{each.difference:+.4f}", p_text(each.p_value), p_text(each.p_adjusted)]
         for each in board.comparisons or ()
-        if (each.scenario, each.alt) == view
+        if each.view == view
     ]
     return Table("Each pair", ["a", "b", "F1 of a − b", "p", "p adjusted"], rows, 2)
 
@@ -176,7 +181,12 @@ def _parts(title: str, heading: str, parts: Mapping[str, Mapping[str, Counts]], 
 
 
 def _of(result: Result, names: Mapping[str, str], is_alone: bool) -> str:
-    return "" if is_alone else f": {names[result.run]}, {_setting(result)}"
+    return "" if is_alone else f": {names[result.run]}, {setting(result)}"
+
+
+def _average(score: Score, name: str) -> Iterable[float]:
+    mean = score.details.get(name)
+    return mean.values() if isinstance(mean, Mapping) else (score.precision, score.recall, score.f1)
 
 
 def breakdown(result: Result, names: Mapping[str, str], is_alone: bool) -> Table:
@@ -185,11 +195,15 @@ def breakdown(result: Result, names: Mapping[str, str], is_alone: bool) -> Table
     differing = parts.pop(LABELS_DIFFER, {})
     heading = "category" if result.headline == "classification" else "label"
     table = _parts(f"By {heading}{_of(result, names, is_alone)}", heading, parts, result)
-    means = {"micro": {part: getattr(headline, part) for part in ("precision", "recall", "f1")}, **headline.details}
     averages = [
-        [Bold(f"{name} average"), *map(figure, mean.values()), amount(headline.gold), amount(headline.system)]
-        for name, mean in means.items()
-        if "macro" in means and isinstance(mean, Mapping)
+        [
+            Bold(f"{name} average"),
+            *(figure(value) for score in result.scores.values() for value in _average(score, name)),
+            amount(headline.gold),
+            amount(headline.system),
+        ]
+        for name in ("micro", "macro", "weighted")
+        if "macro" in headline.details
     ]
     earned = ", ".join(f"{amount(counts.correct)} in {name}" for name, counts in differing.items() if counts.correct)
     notes = [f"Entities found under another {heading} earn, beyond these rows, {earned}."] * bool(earned)
@@ -201,9 +215,37 @@ def slices(result: Result, names: Mapping[str, str], is_alone: bool) -> Iterator
         yield _parts(f"By {key}{_of(result, names, is_alone)}", key, parts, result)
 
 
+def curve(result: Result, names: Mapping[str, str], is_alone: bool, *, is_whole: bool) -> Table:
+    points, best = result.curve or (), result.best_point
+    step = 1 if is_whole else len(points) // _FEW_THRESHOLDS + 1
+    rows = [
+        [
+            Bold(cell) if point is best else cell
+            for cell in (f"{point.threshold:.6g}", *_figures(point.counts), amount(point.counts.system))
+        ]
+        for number, point in enumerate(points)
+        if point is best or not number % step
+    ]
+    notes = (
+        [f"The best threshold, {best.threshold}, is tuned on this set; choose it on other data before you publish."]
+        if best
+        else []
+    )
+    notes += [f"{len(rows)} of {len(points):,} thresholds; --breakdown, CSV and JSON have them all."] * (step > 1)
+    title = f"{result.headline.capitalize()} by confidence{_of(result, names, is_alone)}"
+    return Table(title, ["threshold", "precision", "recall", "F1", "system"], rows, 1, notes)
+
+
 def confusion(result: Result, names: Mapping[str, str], is_alone: bool) -> Table:
     cells = result.confusion
     labels = [*sorted({*cells, *(run for row in cells.values() for run in row)} - {NOTHING}), NOTHING]
+    if len(labels) > _MOST_COLUMNS:
+        wrong = sorted((-n, gold, run) for gold, row in cells.items() for run, n in row.items() if gold != run)
+        listed = [[gold, run, amount(-n)] for n, gold, run in wrong[:_MOST_COLUMNS]]
+        note = f"{len(listed)} of {len(wrong):,}, among {len(labels) - 1:,} labels; JSON has the whole matrix."
+        return Table(
+            f"Commonest confusions{_of(result, names, is_alone)}", ["gold", "run", "entities"], listed, 2, [note]
+        )
     rows = [
         [gold, *(amount(cells[gold][run]) if run in cells.get(gold, ()) else "·" for run in labels)] for gold in labels
     ]

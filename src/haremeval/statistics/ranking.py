@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
+from itertools import combinations, repeat
 
 import numpy as np
 
 from haremeval.measures.counts import Score
 from haremeval.statistics.resampling import Resampler, holm
-from haremeval.statistics.results import SIGNIFICANCE, Comparison, Result, Scoreboard, Standing
+from haremeval.statistics.results import SIGNIFICANCE, Comparison, Group, Result, Scoreboard, Standing, by_group
+from haremeval.statistics.seeds import p_value
 from haremeval.statistics.units import Floats
 
 _FEW_DOCUMENTS = 20
@@ -26,15 +27,31 @@ def rank(board: Scoreboard, parts: Sequence[Floats], resampler: Resampler, threa
         for results, (standing, tests) in zip(views, each):
             ranked.update(zip(map(id, results), standing))
             comparisons += tests
+    of_groups = None
+    if any(result.group for result in board.results):
+        of_groups = [test for each in zip(views, tables) for test in _compare_groups(*each, resampler)]
     warnings = list(board.warnings)
     if resampler.documents < _FEW_DOCUMENTS:
         warnings.append(f"with only {resampler.documents} documents, intervals are too narrow and tests are weak")
-    pairs = len(comparisons) // len(views)
+    pairs = len(comparisons if of_groups is None else of_groups) // len(views)
     if pairs / (resampler.resamples + 1) >= SIGNIFICANCE:
         warnings.append(
             f"after Holm's correction for {pairs} pairs no p can fall below {SIGNIFICANCE}; raise --resamples"
         )
-    return Scoreboard(board.gold, [ranked[id(each)] for each in board.results], warnings, board.failures, comparisons)
+    results = [ranked[id(each)] for each in board.results]
+    return Scoreboard(board.gold, results, warnings, board.failures, comparisons, of_groups)
+
+
+def _compare_groups(results: list[Result], parts: Floats, resampler: Resampler) -> list[Comparison]:
+    first, groups = results[0], by_group(results)
+    own = parts[:, list(first.scores).index(first.headline)]
+    means = {name: Group.of(name, [results[place] for place in places]).mean for name, places in groups.items()}
+    pairs = list(combinations(groups, 2))
+    p_values = [p_value(own[groups[a]], own[groups[b]], resampler.resamples, resampler.seed) for a, b in pairs]
+    return [
+        Comparison(a, b, means[a] - means[b], p, adjusted, first.scenario, first.alt, first.headline)
+        for (a, b), p, adjusted in zip(pairs, p_values, holm(p_values))
+    ]
 
 
 def _rank_view(results: list[Result], parts: Floats, resampler: Resampler) -> tuple[list[Result], list[Comparison]]:

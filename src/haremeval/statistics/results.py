@@ -1,15 +1,28 @@
 """What scoring returns."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from haremeval.align.pairing import TokenCounts
 from haremeval.align.placement import Coverage
 from haremeval.measures.catalog import MEASURES
 from haremeval.measures.counts import Counts, Score
 
+if TYPE_CHECKING:
+    from haremeval.statistics.curve import Point
+    from haremeval.statistics.seen import Leakage
+
 SIGNIFICANCE = 0.05
 Slices = Mapping[str, Mapping[str, Mapping[str, Counts]]]
+
+
+class View(NamedTuple):
+    """Results compare only within one."""
+
+    scenario: str
+    alt: str
+    test_set: str = ""
 
 
 class Standing(NamedTuple):
@@ -38,6 +51,9 @@ class Result(NamedTuple):
         slices: for each `by`, for each of its values, the counts of each score.
         own_scenario: whether this is the scenario in which a campaign's run took part.
         standing: set by `compare`.
+        curve: with `curve`, the headline score at each threshold of confidence, from the lowest up.
+        leakage: with `train`, how many of the gold's sentences the training data has.
+        group, test_set: the system of which this run is a seed, and the test set, where they were named.
     """
 
     run: str
@@ -58,6 +74,10 @@ class Result(NamedTuple):
     once: Mapping[str, Score] | None = None
     own_scenario: bool = False
     standing: Standing | None = None
+    curve: "Sequence[Point] | None" = None
+    leakage: "Leakage | None" = None
+    group: str = ""
+    test_set: str = ""
 
     def __repr__(self) -> str:
         return f"Result(run={self.run!r}, signature={self.signature!r}, scores={self.scores!r})"
@@ -72,6 +92,46 @@ class Result(NamedTuple):
         """The headline score's F1."""
         return self.scores[self.headline].f1
 
+    @property
+    def view(self) -> View:
+        return View(self.scenario, self.alt, self.test_set)
+
+    @property
+    def best_point(self) -> "Point | None":
+        """The curve's highest F1. Its threshold is tuned on this very set, so the figure is optimistic."""
+        return max(self.curve or (), key=lambda point: point.counts.f1, default=None)
+
+
+class Group(NamedTuple):
+    """A system's runs in one view: the mean and sample standard deviation of their headline F1."""
+
+    name: str
+    runs: list[str]
+    mean: float
+    sd: float | None
+    precision: float
+    recall: float
+    view: View
+
+    @classmethod
+    def of(cls, name: str, results: Sequence[Result]) -> "Group":
+        from statistics import fmean, stdev
+
+        scores = [result.scores[result.headline] for result in results]
+        precision, recall, f1 = ([getattr(score, part) for score in scores] for part in ("precision", "recall", "f1"))
+        sd = stdev(f1) if len(f1) > 1 else None
+        return cls(
+            name, [each.run for each in results], fmean(f1), sd, fmean(precision), fmean(recall), results[0].view
+        )
+
+
+def by_group(results: Sequence[Result]) -> dict[str, list[int]]:
+    """The places of each system's results. A run in no group is a system by itself."""
+    places: dict[str, list[int]] = {}
+    for place, result in enumerate(results):
+        places.setdefault(result.group or result.run, []).append(place)
+    return places
+
 
 class Comparison(NamedTuple):
     """Two runs' headline F1: `difference` is a's less b's."""
@@ -84,6 +144,11 @@ class Comparison(NamedTuple):
     scenario: str
     alt: str
     score: str
+    test_set: str = ""
+
+    @property
+    def view(self) -> View:
+        return View(self.scenario, self.alt, self.test_set)
 
 
 class Scoreboard:
@@ -96,16 +161,28 @@ class Scoreboard:
         warnings: Sequence[str],
         failures: Sequence[str] = (),
         comparisons: Sequence[Comparison] | None = None,
+        group_comparisons: Sequence[Comparison] | None = None,
     ) -> None:
         self.gold = gold
         self.results = results
         self.warnings = warnings
         self.failures = failures
         self.comparisons = comparisons
+        self.group_comparisons = group_comparisons
 
-    def views(self) -> dict[tuple[str, str], list[Result]]:
-        """The results of each scenario and ALT mode."""
-        views: dict[tuple[str, str], list[Result]] = {}
+    def views(self) -> dict[View, list[Result]]:
+        views: dict[View, list[Result]] = {}
         for result in self.results:
-            views.setdefault((result.scenario, result.alt), []).append(result)
+            views.setdefault(result.view, []).append(result)
         return views
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """Each system in each view; none unless runs were grouped, or there are several test sets."""
+        if not any(result.group or result.test_set for result in self.results):
+            return []
+        return [
+            Group.of(name, [results[place] for place in places])
+            for results in self.views().values()
+            for name, places in by_group(results).items()
+        ]

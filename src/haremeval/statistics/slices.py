@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from haremeval.align.placement import Alignment
-from haremeval.errors import unknown
+from haremeval.errors import InputError, UsageError, unknown
 from haremeval.measures.counts import Counts
 from haremeval.measures.evaluation import Evaluation, tidy
 from haremeval.measures.explanation import document_name
 from haremeval.model.document import Document
+from haremeval.statistics.seen import SEEN, UNSEEN, Training
 
 _SYNONYMS = {"genero": "genre", "tipo_texto": "genre", "variante": "variety", "origem": "variety"}
 _UNKNOWN = "(unknown)"
@@ -17,23 +18,31 @@ _Part = tuple[str, float, tuple[float, ...]]
 """A slice, a weight, and the amounts that go there."""
 
 
-def slice_key(by: str, documents: Iterable[Document]) -> str:
+def slice_key(by: str, documents: Iterable[Document], has_training: bool) -> str:
     """The metadata field, or `document` or `length`, that a name means."""
+    if by.lower() in (SEEN, UNSEEN) and has_training:
+        return SEEN
     fields = {field for document in documents for field in document.metadata}
     known = {name.lower(): name for name in ("document", "length", *sorted(fields))}
     key = by if by in fields else known.get(by.lower()) or known.get(_SYNONYMS.get(by.lower(), ""))
     if key is None:
+        if by.lower() in (SEEN, UNSEEN):
+            raise UsageError("--by seen needs the training data: --train FILE")
         error = unknown("slice", by, known.values())
         raise type(error)(f"{error} (--metadata FILE adds fields)")
     return key
 
 
-def sliced(alignment: Alignment, evaluation: Evaluation, key: str) -> dict[str, dict[str, Counts]]:
+def sliced(
+    alignment: Alignment, evaluation: Evaluation, key: str, training: Training | None
+) -> dict[str, dict[str, Counts]]:
     """For each slice, the counts of each score. The slices add up to the total."""
     documents = alignment.gold.collection.documents
     if key == "length":
         names: Sequence[str] = []
         parts = _by_length(alignment, evaluation)
+    elif key == SEEN and training:
+        names, parts = [SEEN, UNSEEN], _by_training(alignment, evaluation, training)
     else:
         if key == "document":
             names = [document_name(alignment, index) for index in range(len(documents))]
@@ -51,6 +60,16 @@ def sliced(alignment: Alignment, evaluation: Evaluation, key: str) -> dict[str, 
         }
         for name in (sums if key == "document" else sorted(sums))
     }
+
+
+def _by_training(alignment: Alignment, evaluation: Evaluation, training: Training) -> Iterator[_Part]:
+    """By the wording of the gold's entity, or else of the run's."""
+    for document in alignment.gold.collection.documents:
+        if not document.has_text:
+            raise InputError("--by seen needs the gold's text", alignment.gold.collection.name, document.line)
+    for index, span, valuation, weight in evaluation.located():
+        ink = alignment.adrift[span[1]] if span[1] < 0 else alignment.gold.documents[index].text.ink[span[0] : span[1]]
+        yield training.slice_of(ink), weight, valuation.amounts
 
 
 def _by_length(alignment: Alignment, evaluation: Evaluation) -> Iterator[_Part]:

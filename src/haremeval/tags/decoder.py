@@ -150,6 +150,11 @@ class Chunks(NamedTuple):
     def only(self, wanted: NDArray[Any]) -> "Chunks":
         return Chunks(self.starts[wanted], self.ends[wanted], self.codes[wanted], self.labels)
 
+    def tokens(self) -> Ints:
+        sizes = self.ends - self.starts
+        tokens: Ints = (self.ends - sizes.cumsum()).repeat(sizes) + np.arange(sizes.sum())
+        return tokens
+
 
 def same_span(gold: Chunks, run: Chunks) -> Ints:
     """For each gold entity, the index of the run entity on exactly its span, or -1."""

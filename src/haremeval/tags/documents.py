@@ -2,11 +2,13 @@
 
 import re
 from array import array
-from itertools import accumulate, pairwise, repeat
+from collections.abc import Iterable
+from itertools import accumulate, islice, pairwise, repeat
 from operator import add, itemgetter
 
 from haremeval.model.document import Collection, Document, Entity
 from haremeval.model.labels import parse_labels
+from haremeval.tags.decoder import Chunks
 from haremeval.tags.tagged import BLANK, DocumentMark, Settled, Tagged
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -19,6 +21,14 @@ def unescaped(text: str) -> str:
     if any(sign in text for sign in ("-LRB-", "-RRB-", "-LSB-", "-lrb-", "-rrb-", "``")):
         text = re.sub(_ESCAPE, lambda found: _ESCAPES[found[0].upper()], text)
     return text.replace("▁", BLANK)
+
+
+def _confidences(tagged: Tagged, chunks: Chunks) -> Iterable[float | None]:
+    """An entity's is the mean of its tokens', as in a Hugging Face pipeline."""
+    if not tagged.confidences or tagged.lines is None:
+        return repeat(None)
+    each = iter(tagged.confidences(tagged.lines[chunks.tokens()]))
+    return [round(sum(islice(each, size)) / size, 12) for size in (chunks.ends - chunks.starts).tolist()]
 
 
 def collection_of(tagged: Tagged, settled: Settled) -> Collection:
@@ -34,14 +44,25 @@ def collection_of(tagged: Tagged, settled: Settled) -> Collection:
     for chunks in settled.layers:
         labels = list(map(parse_labels, chunks.labels))
         lines = [0] * len(chunks.starts) if tagged.lines is None else tagged.lines[chunks.starts].tolist()
-        found = list(zip(chunks.starts.tolist(), chunks.ends.tolist(), chunks.codes.tolist(), lines))
+        found = list(
+            zip(
+                chunks.starts.tolist(), chunks.ends.tolist(), chunks.codes.tolist(), lines, _confidences(tagged, chunks)
+            )
+        )
         before = chunks.starts.searchsorted(tagged.bounds[firsts]).tolist()
         wording = tagged.own_wording
         for own, first, (low, high) in zip(entities, firsts, pairwise(before)):
             origin = at[bounds[first]]
             own += [
-                Entity(at[a] - origin, at[b] - origin - 1, labels[code], line, mention=wording and wording(a, b))
-                for a, b, code, line in found[low:high]
+                Entity(
+                    at[a] - origin,
+                    at[b] - origin - 1,
+                    labels[code],
+                    line,
+                    mention=wording and wording(a, b),
+                    confidence=confidence,
+                )
+                for a, b, code, line, confidence in found[low:high]
             ]
     documents = []
     for mark, own, (first, last) in zip(marks, entities, pairwise(firsts)):

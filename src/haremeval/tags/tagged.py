@@ -80,6 +80,7 @@ class Tagged:
         layers: one for flat tags; more where entities nest.
         text: gives a line of tokens for each sentence. None where the tags came alone.
         own_wording: for a run that was laid on the gold's tokens, its own words for a range of them.
+        confidences: those of the tags on these lines, where the file has them.
     """
 
     def __init__(
@@ -102,6 +103,7 @@ class Tagged:
         self.may_have_blanks = may_have_blanks
         self.suffix = suffix
         self.own_wording: Callable[[int, int], str | None] | None = None
+        self.confidences: Callable[[Ints], list[float]] | None = None
         self._loose: tuple[list[Tags], list[Chunks]] | None = None
 
     @property

@@ -156,7 +156,8 @@ class TextMap:
                     edges += shared_start + b - a, shared_end + b - a
             if not same and target_low < target_high:
                 edges += [target_low] * (start == low) + [target_high] * (end == high and not self._is_cut(block))
-        if 2 * aligned < end - start:
+        # Just half of its letters, scattered over a longer stretch, are there by chance.
+        if 2 * aligned < end - start or (2 * aligned == end - start < max(edges) - min(edges)):
             return near, near, False
         return min(edges), max(edges), True
 

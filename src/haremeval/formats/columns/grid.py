@@ -1,7 +1,8 @@
 """A file of columns, split with NumPy. Only unusual lines are looked at one by one."""
 
 import re
-from functools import cached_property
+from functools import cached_property, partial
+from math import nan
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from haremeval.tags.tagged import BLANK, DocumentMark, Tagged
 _FENCE = re.compile(r"```\w*")
 _SETTING = re.compile(r"#(?:\s+[\w.:]+\s*|[\w.:]+\s+)=")
 _HEADING = re.compile(r"(?:token|word|palavra|text|form)s?", re.IGNORECASE)
+_PROBABILITY = re.compile(rb"(?:[01]|[01]?\.\d+|\d(?:\.\d+)?[eE]-\d+)\s*")
 _MOST_TITLE_LINES = 5
 _NEWLINE, _SPACE, _HASH, _DASH, _LETTER_O = b"\n #-O"
 _BLOCK = 2**18
@@ -210,7 +212,7 @@ class Grid:
 
     def side(self, column: int, tag_names: tuple[str, ...], format: str) -> Tagged:
         layout = f"tokens in {self.describe(self.layout.token)}, tags in {self.describe(column)}"
-        return Tagged(
+        tagged = Tagged(
             Origin(self.name, format, layout, self._notices, id_field="# doc_id"),
             [self._tags(column, tag_names)],
             text=self.text,
@@ -218,6 +220,15 @@ class Grid:
             marks=self._marks,
             may_have_blanks=self._may_have_blanks,
         )
+        if column + 1 < self.layout.columns and all(
+            map(_PROBABILITY.fullmatch, self._fields(self._token_firsts[:50] + column + 1))
+        ):
+            tagged.confidences = partial(self._numbers, column + 1)
+        return tagged
+
+    def _numbers(self, column: int, lines: Ints) -> list[float]:
+        fields = self._fields(self._firsts[lines - 1] + column)
+        return [float(field) if _PROBABILITY.fullmatch(field) else nan for field in fields]
 
     @cached_property
     def _may_have_blanks(self) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 from haremeval.errors import InputError, excerpt
 from haremeval.formats.harem.alternatives import split_alt
 from haremeval.formats.options import Role
-from haremeval.model.document import Alt, Collection, Document, Entity, Label, Labels, Omitted, Origin
+from haremeval.model.document import CONFIDENCE_NAMES, Alt, Collection, Document, Entity, Label, Labels, Omitted, Origin
 from haremeval.model.labels import HAREM_CATEGORIES, is_category
 from haremeval.model.notices import Notice
 from haremeval.model.tagset import fold
@@ -182,7 +182,7 @@ class XmlReader:
         for alias in _ALIASES.keys() & upper.keys():
             if _ALIASES[alias] not in upper:
                 upper[_ALIASES[alias]] = upper.pop(alias)
-        if "CATEG" not in upper and (strange := sorted(upper.keys() - _USUAL_ATTRIBUTES)):
+        if "CATEG" not in upper and (strange := sorted(upper.keys() - _USUAL_ATTRIBUTES - {*CONFIDENCE_NAMES})):
             raise InputError(f"an entity has no CATEG; if {strange[0]} is its label, rename that", self.name, line)
         return upper
 

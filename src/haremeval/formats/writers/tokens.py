@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from haremeval.model.document import Collection, Document
 from haremeval.model.labels import show
+from haremeval.model.tokenising import sentences_among, tokens_of
 from haremeval.text.json_text import to_json
-from haremeval.text.sentences import sentence_starts, tokens
 
 # The prefixes of a lone token and of a first, middle and last one. A second letter is for where another
 # entity with the same label touches that side.
@@ -31,29 +31,18 @@ class Sentence(NamedTuple):
 
 
 def sentences(document: Document, scheme: str, *, tokenised: bool) -> Iterator[Sentence]:
-    """No sentence ends inside an entity. Text that came as tokens keeps its tokens and sentences."""
-    text, edges = document.text, [edge for paragraph in document.paragraphs for edge in paragraph]
-    edges_of_tokens = (edge for token in document.tokens for edge in token)
-    tokenised = tokenised or bool(document.tokens)
-    spans = tokens(
-        text,
-        [*edges, *edges_of_tokens, *(e for entity in document.entities for e in entity[:2])],
-        at_spaces_only=tokenised,
-    )
+    text, spans = document.text, tokens_of(document, tokenised=tokenised)
     starts = [start for start, _ in spans]
     chunks = [(bisect_left(starts, e.start), bisect_left(starts, e.end), show(e.labels)) for e in document.entities]
-    breaks = {0, len(spans), *(bisect_left(starts, edge) for edge in edges)}
-    if not tokenised:
-        breaks.update(sentence_starts(text, spans, lines_matter=not edges))
-    breaks -= {inside for first, last, _ in chunks for inside in range(first + 1, last)}
+    ranges = sentences_among(document, spans, tokenised=tokenised)
     tags = ["O"] * len(spans)
     lone, opening, middle, closing = _PREFIXES[scheme].split()
-    twin_edges = {a[1] for a, b in pairwise(chunks) if a[1] == b[0] and a[2] == b[2]} - breaks
+    twin_edges = {a[1] for a, b in pairwise(chunks) if a[1] == b[0] and a[2] == b[2]} - {first for first, _ in ranges}
     for first, last, label in chunks:
         prefixes = [lone] if last - first == 1 else [opening, *[middle] * (last - first - 2), closing]
         touched = (first if scheme == "IOB1" else last) in twin_edges
         tags[first:last] = [f"{prefix[-1 if touched else 0]}-{label}" for prefix in prefixes]
-    for first, last in pairwise(sorted(breaks)):
+    for first, last in ranges:
         words = [text[start:end] for start, end in spans[first:last]]
         yield Sentence(" ".join(text[spans[first][0] : spans[last - 1][1]].split()), words, tags[first:last])
 
