@@ -42,7 +42,7 @@ def main(trials=4000):
         for seeds in (3, 5, 10):
             random = np.random.default_rng(seeds)
             equal, apart = (
-                np.mean([p_value(*systems(random, world, seeds, gap), 1000, trial) < 0.05 for trial in range(times)])
+                np.mean([p_value(*systems(random, world, seeds, gap)) < 0.05 for _ in range(times)])
                 for gap, times in ((0, trials), (0.01, trials // 4))
             )
             pairs = (np.array([runs[0] for runs in systems(random, world, 1, 0)]) for _ in range(trials // 8))

@@ -143,7 +143,7 @@ def test_explain_view_and_filters(cli):
         "1 + (1 − 1/10)×1 LOCAL + (1 − 1/4)×0.5 FISICO − 1/7×0.25 AGUACURSO  ⇒ "
         "gold +2.489, system +2.489, correct +2.239" in out
     )
-    assert "1 decisions: 1 wrong-label" in out
+    assert "1 decision: 1 wrong-label" in out
     assert "\x1b" not in out
     assert "\x1b[32m" in cli("explain", DEMO_GOLD, DEMO_RUN, "--color", "always").out
 

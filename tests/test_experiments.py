@@ -7,11 +7,12 @@ import statistics
 import generate
 import numpy as np
 import pytest
+from scipy.stats import f
 from support import lines, text_file, triple, xml
 
 import haremeval
 from haremeval import InputError, UsageError
-from haremeval.statistics.seeds import p_value
+from haremeval.statistics.seeds import f_tail, p_value
 
 ROWS = 60
 
@@ -76,7 +77,7 @@ def simulated(random, runs, gap):
         chances = skill + ease + random.normal(0, 0.04, 100) + random.normal(0, 0.01, (runs, 1))
         return np.stack([2.0 * random.binomial(sizes, chances.clip(0, 1)), np.tile(2.0 * sizes, (runs, 1))], axis=1)
 
-    return p_value(system(0.75), system(0.75 + gap), 400, 0) < 0.05
+    return p_value(system(0.75), system(0.75 + gap)) < 0.05
 
 
 @pytest.mark.parametrize("runs", [3, 5, 10])
@@ -84,6 +85,18 @@ def test_equal_systems_are_seldom_called_different_and_unequal_ones_often(runs):
     random = np.random.default_rng(runs)
     assert np.mean([simulated(random, runs, 0) for _ in range(600)]) < 0.07
     assert np.mean([simulated(random, runs, 0.08) for _ in range(50)]) > 0.9
+
+
+@pytest.mark.parametrize("freedom", [(1, 2), (1.3, 4.7), (40, 3), (900, 3500), (1, 50_000)])
+def test_the_tail_of_f_is_scipys(freedom):
+    for ratio in (0.001, 0.9, 1.1, 4, 300):
+        assert f_tail(ratio, *freedom) == pytest.approx(f.sf(ratio, *freedom), rel=1e-6, abs=1e-300)
+
+
+def test_seeds_on_different_parts_of_the_gold_have_no_mean(seeds, cli, write):
+    write("bert-9-test.conll", conll(1)[:200].rpartition("\n\n")[0])
+    ran = cli("score", "test.conll", "--group", "a=bert-*-test.conll", "--only-run-documents")
+    assert (ran.status, "another part of the gold" in ran.err) == (1, True)
 
 
 def test_several_test_sets(seeds, cli, write):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,7 +12,15 @@ from haremeval.align.placement import Alignment
 from haremeval.errors import InputError, excerpt
 from haremeval.formats.dialect import Layer, Marked, Parsed, Rank
 from haremeval.formats.options import ReadOptions
-from haremeval.formats.sides import ambiguous, asked_for, candidates, kinship, labels_in, read_together
+from haremeval.formats.sides import (
+    ambiguous,
+    asked_for,
+    candidates,
+    kinship,
+    labels_in,
+    read_together,
+    states_prediction,
+)
 from haremeval.memo import Memo
 from haremeval.model.document import Entity
 from haremeval.model.tagset import fold
@@ -102,14 +111,18 @@ class Answer:
             options = options._replace(columns=gold_columns)
         if options.columns:
             return self._pair(read_together(asked_for(parsed, options), options))
-        if len(named) == 1:
+        if len(named) == 1 and (states_prediction(named[0].name) or not self._is_golds(named[0], or_copy=True)):
             return self._pairs[named[0]]
+        if len(named) == 1:
+            named = [layer for layer in layers if layer.side != "gold"]
         layers = named or [layer for layer in layers if not layer.side] or layers
         layer = (
             layers[0] if len(layers) == 1 else self._among_columns(layers) if parsed.in_columns else self._among(layers)
         )
         if self._has_rivals(layer) and (not layer.keys or self._is_golds(layer, or_copy=True)):
             layer = self._beside_the_copy(layer)
+        if parsed.in_columns and not parsed.has_known_layers:
+            self._refuse_unread_columns(layer)
         pair = self._pairs[layer]
         if len(layers) > 1 and self._is_golds(layer):
             return pair._replace(origins=(pair.origins[0], pair.origins[1].stating("equal to the gold")))
@@ -194,12 +207,27 @@ class Answer:
         if left:
             raise ambiguous(self._parsed, [copy, *left], self._options, f": {copy.name} equals the gold")
         for name, value in self._suspects() if copy.keys else ():
-            problem = (
-                f"{copy.name} equals the gold, and {name!r} may be an answer that cannot be read: {excerpt(value)}"
-            )
-            option = f"{self._options.column_option} {copy.keys[0]}"
-            raise InputError(f"{problem}; if the run is perfect, say so with {option}", self._parsed.name, 1)
+            raise self._unread(copy, repr(name), value)
         return copy
+
+    def _refuse_unread_columns(self, chosen: Layer) -> None:
+        """After the gold's own copy, a column that names its labels or holds a few whole numbers."""
+        later = self._parsed.layers[self._parsed.layers.index(chosen) + 1 :]
+        for layer in later if later and self._is_golds(chosen, or_copy=True) else ():
+            cells = {each.decode() if isinstance(each, bytes) else str(each) for each in layer.values()}
+            are_classes = 1 < len(cells) < 100 and all(re.fullmatch(r"\D*\d{1,3}(?:\.0+)?\W*", cell) for cell in cells)
+            if layer.rank == Rank.LAYER and len(cells) > 1 and (are_classes or any(map(self._names_label, cells))):
+                raise self._unread(chosen, layer.name, max(cells))
+
+    def _unread(self, copy: Layer, name: str, value: object) -> InputError:
+        problem = f"{copy.name} equals the gold, and {name} may be an answer that cannot be read: {excerpt(value)}"
+        option = f"{self._options.column_option} {copy.keys[0]}"
+        return InputError(f"{problem}; if the run is perfect, say so with {option}", self._parsed.name, 1)
+
+    @cached_property
+    def _names_label(self) -> Callable[[str], object]:
+        labels = sorted(self._options.gold_labels, key=len, reverse=True)
+        return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, labels)) or '$^'})(?!\w)").search
 
     def _is_readable(self, layer: Layer) -> bool:
         with suppress(InputError):
@@ -212,8 +240,7 @@ class Answer:
             return
         from haremeval.formats.records.names import describes, is_aside
 
-        labels = sorted(self._options.gold_labels, key=len, reverse=True)
-        names_label = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, labels)) or '$^'})(?!\w)").search
+        names_label = self._names_label
 
         def may_be_answer(name: str, value: object) -> bool:
             if isinstance(value, list | dict) and not is_aside(name):

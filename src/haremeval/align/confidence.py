@@ -14,7 +14,7 @@ def confidence_of(entity: Entity, file: str) -> float:
         with suppress(ValueError, StopIteration):
             written = float(next(filter(None, map(entity.attributes.get, CONFIDENCE_NAMES))))
     if written is None or not isfinite(written):
-        where = "a `score` in JSON or XML, or a column of probabilities after the tags"
+        where = "a `score` in JSON or XML, or one column of probabilities, from 0 to 1, after the tags"
         raise InputError(
             f"this entity has no confidence to set a threshold on; give each one {where}", file, entity.line
         )

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 _Values = list[str | None]
+_EXTENSION = re.compile(r"\.(?:txt|ann|xml|json|conll|tsv|html)$")
 _NUMBERED = re.compile(r"(.*?)(\d{1,9})")
 
 
@@ -57,6 +58,10 @@ def _fields(rows: Sequence[Row]) -> dict[str, _Values]:
     return {"": usual, **fields} if any(usual) else fields
 
 
+def _stems(values: _Values) -> _Values:
+    return [value and _EXTENSION.sub("", value) for value in values]
+
+
 def match_ids(gold: Sequence[Row], run: Sequence[Row], *, has_text: bool) -> Ids | None:
     """With a text to bear it out, the usual ID will do. Without, the field that tells the most rows apart."""
     if not gold or not run:
@@ -65,6 +70,12 @@ def match_ids(gold: Sequence[Row], run: Sequence[Row], *, has_text: bool) -> Ids
     shared = (set(usual.gold) & set(usual.run)) - {None}
     if shared and (has_text or (len(shared) == len(run) and not usual.are_row_numbers())):
         return usual
+    if not shared:
+        stems = Ids(_stems(usual.gold), _stems(usual.run))
+        if (set(stems.gold) & set(stems.run)) - {None} and all(
+            len(set(a)) == len(set(b)) for a, b in zip(stems[:2], usual)
+        ):
+            return stems
     ours, theirs = _fields(gold), _fields(run)
     # A document's ID and a sentence's number may do together what neither does alone.
     if len(both := [name for name in ours if name in theirs]) > 1:

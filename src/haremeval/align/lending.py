@@ -1,9 +1,11 @@
 """Pairing rows that have no text, by ID or by order, and lending them the other side's."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from haremeval.align.ids import match_ids, row_numbers
 from haremeval.align.placement import BY_ID, BY_POSITION
+from haremeval.align.spacing import on_joined_tokens
 from haremeval.align.units import in_documents
 from haremeval.errors import InputError, counted, excerpt
 from haremeval.formats.offsets import settle_offsets
@@ -29,6 +31,10 @@ def pair_rows(gold: Collection, run: Collection) -> tuple[Groups, str, str]:
     is_partial = run.origin.lists_only_entities or gold.origin.lists_only_entities
     if ids and (not ids.are_row_numbers() or ids.are_the_same() or (is_partial and set(ids.run) <= set(ids.gold))):
         return ids.groups(), BY_ID, ids.field
+    if run.origin.lists_only_entities and not any(row.id for row in ours) and "0" in (row.id for row in theirs):
+        places = [int(row.id) if row.id and row.id.isdecimal() else len(ours) for row in theirs]
+        if max(places) < len(ours):
+            return [([place], [row]) for row, place in enumerate(places)], BY_POSITION, ""
     line, names = theirs[0].line if theirs else 0, [row.id for row in theirs]
     numbers = row_numbers(names) if theirs else None
     if any(names) and numbers is None and (run.origin.any_order or any(row.id for row in ours)):
@@ -62,7 +68,7 @@ def lent(
 
     collection = oriented(borrower.changed(documents=list(map(with_text, borrower.documents, lenders))))
     _refuse_other_mentions(collection, lender.name)
-    return settle_offsets(collection, options, is_lent=True)
+    return settle_offsets(collection, options, is_lent=True, mend=partial(on_joined_tokens, gold=lender.name))
 
 
 def _refuse_other_mentions(collection: Collection, other: str) -> None:

@@ -13,7 +13,7 @@ from haremeval.align.placement import BY_ID, BY_POSITION, SAME_TEXT, SIMILAR_TEX
 from haremeval.align.same_text import UNPAIRED, Partners, disagreement, loose_key
 from haremeval.errors import InputError, counted
 from haremeval.tags.decoder import Ints
-from haremeval.tags.pieces import merged_tags
+from haremeval.tags.pieces import merged_tags, without_padding
 from haremeval.tags.tagged import Tagged
 from haremeval.text.masks import Key, edited, fills, has_placeholders
 from haremeval.text.words import has_zeroed_digits, lower
@@ -99,6 +99,8 @@ def _with_own_wording(laid: Tagged, run: Tagged, first: Ints, last: Ints) -> Tag
 
 def _lay_tags_alone(gold: Tagged, run: Tagged) -> Laid:
     """Where one side has no tokens, only IDs and the sentences' lengths can bear a pairing out."""
+    if run.text is None and run.bounds[-1] > gold.bounds[-1]:
+        run = without_padding(run)
     expected = _by_id(gold, run, has_text=False)
     ours, theirs = np.diff(gold.bounds), np.diff(run.bounds)
     if expected is None:

@@ -1,16 +1,22 @@
 """`validate` and `stats`: looking at one file."""
 
+import os
 from typing import Unpack
 
 from haremeval.engine.inputs import Input
 from haremeval.engine.inspecting import Validation, opened, problems_in
 from haremeval.engine.options import Options, check
+from haremeval.errors import UsageError
 from haremeval.model.notices import summarise
 from haremeval.statistics.description import Description, describe
 
 
 def validate(file: Input, *, gold: Input | None = None, **options: Unpack[Options]) -> Validation:
     """Every problem in a file, with its line; with `gold`, also whether it lines up as a run of that gold."""
+    if isinstance(file, list | tuple) and any(
+        isinstance(each, str | os.PathLike) and os.path.exists(each) for each in file
+    ):
+        raise UsageError("validate takes one file; call it for each")
     return problems_in([file], gold, check(options))[0]
 
 

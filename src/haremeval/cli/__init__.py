@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from io import TextIOWrapper
 from typing import NoReturn
 
 from haremeval.cli.parser import parse_arguments
@@ -48,6 +49,9 @@ def run() -> NoReturn:
     gc.set_threshold(1_000_000, 100, 100)
     if sys.stdout is None:
         sys.exit("error: standard output is closed")
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         status = main(is_whole_process=True)
     except KeyboardInterrupt:

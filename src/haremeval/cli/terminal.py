@@ -11,6 +11,18 @@ from typing import Any
 from haremeval.formats.writers.output import write_out
 from haremeval.render.escapes import for_terminal
 
+_PLAIN_SIGNS = {
+    "─": "-",
+    "–": "-",
+    "−": "-",
+    "⇒": "=>",
+    "→": "->",
+    "…": "...",
+    "†": "*",
+    "±": "+/-",
+    "×": "x",
+    "·": ".",
+}
 _PATIENCE = 0.5
 """Seconds of work before a progress bar appears."""
 
@@ -18,9 +30,11 @@ _PATIENCE = 0.5
 def show(text: str | Iterable[str], *, for_programs: bool = False) -> None:
     """What programs read is UTF-8; what people read suits their terminal."""
     encoding = "utf-8" if for_programs else sys.stdout.encoding
+    plainer = {ord(sign): plain for sign, plain in _PLAIN_SIGNS.items() if not sign.encode(encoding, "ignore")}
     pieces = iter([text] if isinstance(text, str) else text)
     while batch := list(islice(pieces, 1000)):
-        write_out("".join(batch).encode(encoding, "replace"))
+        joined = "".join(batch)
+        write_out((joined.translate(plainer) if plainer else joined).encode(encoding, "backslashreplace"))
 
 
 def tell(kind: str, messages: Iterable[str]) -> None:

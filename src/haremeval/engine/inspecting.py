@@ -1,6 +1,7 @@
 """One file by itself: what it holds, and what is wrong with it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from haremeval.align.checks import count_labels, label_notices, repeated_ids
@@ -11,12 +12,14 @@ from haremeval.align.units import in_documents, repeated_documents
 from haremeval.engine.inputs import fetched, read_one, with_files_fetched
 from haremeval.engine.options import Checked
 from haremeval.engine.pipeline import Scorer
-from haremeval.errors import InputError, excerpt, raise_first
+from haremeval.errors import InputError, excerpt, place, raise_first
 from haremeval.formats.pairs import oriented
 from haremeval.measures.catalog import MEASURES
+from haremeval.measures.explanation import document_name
 from haremeval.model.document import UNPLACED, Collection
 from haremeval.model.labels import Labeller, tagset_for
 from haremeval.model.notices import Notice
+from haremeval.text.spans import Cover
 
 
 class Validation(NamedTuple):
@@ -69,6 +72,10 @@ def _own_notices(collection: Collection, labeller: Labeller) -> Iterator[Notice]
 
 def _alone(file: object, options: Checked) -> Validation:
     collection = _rows(file, options)
+    if not any(
+        document.text.strip() or not document.has_text or document.entities for document in collection.documents
+    ):
+        raise InputError("it holds no text and no entity", collection.name, 1)
     labeller = _labeller(collection, options)
     entities = [entity for document in collection.documents for entity in document.all_entities()]
     warnings = [
@@ -78,17 +85,35 @@ def _alone(file: object, options: Checked) -> Validation:
     return Validation(_as_notices(repeated_documents(collection)), warnings, None, collection.origin.layout)
 
 
+def _lacking(alignment: Alignment) -> Iterator[Notice]:
+    """A blind file has no entity whose loss would tell that the run lacks some of it."""
+    gold, covered = alignment.gold, Cover(alignment.covered)
+    for index, extent in enumerate(() if alignment.run.origin.lists_only_entities else pairwise(gold.ink_starts)):
+        if extent[0] < extent[1] and index not in alignment.paired and not covered.overlaps(extent):
+            where = place(gold.collection.name, gold.documents[index].document.line)
+            yield Notice(
+                "a document of the gold is missing",
+                alignment.run.name,
+                0,
+                f"{document_name(alignment, index)} at {where}",
+            )
+
+
 def _against(file: object, scorer: Scorer) -> Validation:
     pair = scorer.pair(fetched(file), needs_documents=True)
     assert isinstance(pair.aligned, Alignment), "documents were asked for"
     of_gold = set(pair.aligned.gold.notices)
     warnings = [*_own_notices(pair.aligned.run, pair.labeller), *(each for each in pair.notices if each not in of_gold)]
+    if not pair.aligned.gold.labels:
+        warnings += _lacking(pair.aligned)
+    # A note with no line only says how the file was read.
+    warnings = [each for each in warnings if each.line or each.kind != "note"]
     return Validation([], list(dict.fromkeys(warnings)), pair.coverage, pair.origins[1].layout)
 
 
 def problems_in(files: Sequence[object], gold: object, options: Checked) -> list[Validation]:
     options = with_files_fetched(options)
-    scorer = None if gold is None else Scorer(fetched(gold), options)
+    scorer = None if gold is None else Scorer(fetched(gold), options, may_be_blind=True)
     found = []
     for file in files:
         try:

@@ -69,10 +69,10 @@ class Scored(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, gold: object, options: Checked, *, holds_both: bool = False) -> None:
+    def __init__(self, gold: object, options: Checked, *, holds_both: bool = False, may_be_blind: bool = False) -> None:
         """`gold` is fetched already, and so are the files among the options."""
         self.options, self._source = options, gold
-        reading = options.reading("gold")
+        reading = options.reading("gold")._replace(may_be_blind=may_be_blind)
         self._parsed: Parsed | None = None
         self._held: Callable[[], frozenset[int]] = frozenset
         rows = None
@@ -160,7 +160,7 @@ class Scorer:
         if self.options["min_confidence"] is not None and isinstance(pair.aligned, Alignment):
             from haremeval.align.confidence import at_least
 
-            pair = pair._replace(aligned=at_least(pair.aligned, self.options["min_confidence"]))
+            pair = pair._replace(aligned=at_least(pair.aligned, self.options["min_confidence"]), tokens=None)
         options = self.options.changed(
             measure=self.measure, participation=run.participation or self.options["participation"]
         )

@@ -114,6 +114,16 @@ def _elsewhere(
         yield index, outcome or InputError(problem, runs[index].name or str(runs[index].source)[:200])
 
 
+def refuse_other_golds(scored: Sequence[Scored]) -> None:
+    first = scored[0]
+    for run in scored:
+        if run.digest != first.digest or [each.shape for each in run.parts] != [each.shape for each in first.parts]:
+            problem = f"it covers another part of the gold than {first.results[0].run}, so the two do not compare"
+            raise InputError(
+                f"{problem}; leave out --only-run-documents, and give the gold its text", run.results[0].run
+            )
+
+
 def score_runs(
     gold: object,
     runs: list[Run],
@@ -123,7 +133,7 @@ def score_runs(
     progress: Progress | None = None,
     defaults: Callable[[Scorer], Checked] | None = None,
 ) -> ScoredRuns:
-    """A bad run becomes a failure and spares the others. Its error is raised if none is left, or if a mean needs it.
+    """A bad run becomes a failure and spares the others. If none is left, its error is raised.
 
     `defaults` gives the options anew once the gold has been read.
     """
@@ -152,10 +162,18 @@ def score_runs(
         if progress:
             progress(len(ended), len(runs))
     outcomes = [ended[index] for index in range(len(runs))]
-    scored = [outcome for outcome in outcomes if isinstance(outcome, Scored)]
+    # A mean of fewer seeds than were meant would be a wrong one.
+    broken = {run.group for run, outcome in zip(runs, outcomes) if isinstance(outcome, InputError)} - {None}
+    scored = [each for run, each in zip(runs, outcomes) if isinstance(each, Scored) and run.group not in broken]
     errors = list({str(error): error for error in outcomes if isinstance(error, InputError)}.values())
-    if not scored or any(run.group and isinstance(outcome, InputError) for run, outcome in zip(runs, outcomes)):
+    if not scored:
         raise_first(errors)
+    if any(run.group for run in runs):
+        refuse_other_golds(scored)
     results = [result for run in scored for result in run.results]
     warnings = list(dict.fromkeys(warning for run in scored for warning in run.results[0].warnings))
-    return ScoredRuns(Scoreboard(scored[0].gold, results, warnings, list(map(str, errors))), scored, jobs)
+    failures = [
+        *map(str, errors),
+        *(f"the group {name} is left out, since one of its runs failed" for name in sorted(map(str, broken))),
+    ]
+    return ScoredRuns(Scoreboard(scored[0].gold, results, warnings, failures), scored, jobs)

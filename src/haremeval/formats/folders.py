@@ -25,6 +25,9 @@ _NO_DOCUMENT = re.compile(
 )
 
 
+_COLUMNS = (".conll", ".tsv", ".bio", ".iob", ".iob2")
+
+
 def _split(path: str) -> tuple[str, str]:
     stem, extension = os.path.splitext(os.path.basename(path).removesuffix(".gz"))
     return stem, extension.lower()
@@ -38,7 +41,13 @@ def parse_folder(folder: Folder, options: ReadOptions) -> Parsed:
     if not by_extension:
         raise InputError("the folder holds no documents", folder.name)
     texts = {_split(file.name)[0]: file for file in by_extension.get(".txt", ())}
-    files = by_extension.get(".ann") or _documents(folder, by_extension)
+    alike = [file for extension in _COLUMNS for file in by_extension.get(extension, ())]
+    if len({_split(file.name)[0] for file in alike}) == len(alike) > 0:
+        kind = max(_COLUMNS, key=lambda extension: len(by_extension.get(extension, ())))
+        by_extension = {key: own for key, own in by_extension.items() if key not in _COLUMNS} | {kind: sorted(alike)}
+    # Beside brat's files, a gold may keep its exports; a run may keep its answers.
+    is_brat = ".ann" in by_extension and options.role == "gold"
+    files = by_extension[".ann"] if is_brat else _documents(folder, by_extension)
     stems = [_split(file.name)[0] for file in files]
     for stem, times in Counter(stems).most_common(1):
         if times > 1:
@@ -53,7 +62,7 @@ def parse_folder(folder: Folder, options: ReadOptions) -> Parsed:
         [file.name for file in files],
         list(accumulate((c.text.count("\n") + 3 for c in contents), initial=2))[:-1],
     )
-    if ".ann" in by_extension:
+    if files is by_extension.get(".ann"):
         own = [texts.get(stem) for stem in stems]
         parsed, used = (
             _brat(name, stems, contents, [file and decode(file, options.encodings) for file in own]),
@@ -83,7 +92,7 @@ def _documents(folder: Folder, by_extension: dict[str, list[Source]]) -> list[So
     if (
         len(stems) > 1
         and ".txt" in stems
-        and any(stems[".txt"] <= each for key, each in stems.items() if key != ".txt")
+        and any(stems[".txt"] <= each or key == ".ann" for key, each in stems.items() if key != ".txt")
     ):
         del stems[".txt"]
     kinds = sorted(stems, key=lambda extension: -len(stems[extension]))

@@ -202,6 +202,17 @@ def _unlikeliness(fit: _Fit, stated: Counting) -> tuple[int, int]:
     return sum(map(bool, fit.faults)), changes - (fit.counting.unit in stated.also)
 
 
+def _on_punctuation(counting: Counting, documents: Sequence[Document]) -> int:
+    """How many spans, among the first documents', end on a token with no letter or fall outside the text."""
+    documents = documents[:_SAMPLE]
+    texts = (document.text for document in documents for _ in _placed(document))
+    found = zip(_under(counting, documents).entities, texts)
+    return sum(
+        not entity or not any(map(str.isalnum, text[entity.start : entity.end].rpartition(" ")[2]))
+        for entity, text in found
+    )
+
+
 def _choose(usual: _Fit, documents: Sequence[Document], name: str, options: ReadOptions) -> Counting:
     stated, option = usual.counting, options.offsets_option
 
@@ -226,6 +237,12 @@ def _choose(usual: _Fit, documents: Sequence[Document], name: str, options: Read
             if _unlikeliness(fit, stated) == _unlikeliness(chosen, stated) and fit.entities != chosen.entities:
                 raise refuse("its offsets fit the text in two ways", chosen.counting, fit.counting)
     counting = chosen.counting
+    if counting.unit == "tokens" and not stated.is_sure and not counting.first:
+        from_one = counting._replace(first=1)
+        if _on_punctuation(counting, documents) > max(_FEW_EDGES, len(chosen.faults) / 10) and not _on_punctuation(
+            from_one, documents
+        ):
+            raise refuse("many spans end on punctuation, and none would if tokens count from 1", counting, from_one)
     if (
         counting.unit == "tokens"
         and not stated.is_sure
@@ -296,13 +313,26 @@ def _without_offsets(collection: Collection, options: ReadOptions) -> Collection
     return oriented(changed) if all(document.has_text for document in documents) else changed
 
 
-def settle_offsets(collection: Collection, options: ReadOptions, *, is_lent: bool = False) -> Collection:
-    """The collection with its offsets in characters. `is_lent` says that its text is the other side's."""
+def settle_offsets(
+    collection: Collection,
+    options: ReadOptions,
+    *,
+    is_lent: bool = False,
+    mend: Callable[[Collection], Collection] | None = None,
+) -> Collection:
+    """The collection with its offsets in characters.
+
+    `is_lent` says that its text is the other side's. `mend` has its say on faults that no convention explains.
+    """
     stated, name = collection.counting or Counting(), collection.name
     documents = [document for document in collection.documents if document.has_text]
     fit = _under(stated, documents)
     counting = stated if stated.is_forced else _choose(fit, documents, name, options)
     if counting != stated:
+        fit = _under(counting, documents)
+    elif mend and any(fit.faults) and counting[:3] == Counting()[:3] and not stated.is_forced:
+        collection = mend(collection)
+        documents = [document for document in collection.documents if document.has_text]
         fit = _under(counting, documents)
     origin = collection.origin.stating(_described(counting)) if fit.faults else collection.origin
     if any(fit.faults):

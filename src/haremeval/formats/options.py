@@ -29,6 +29,7 @@ class ReadOptions(NamedTuple):
     scheme: str | None
     repair: str
     spelling: Spelling = Spelling()
+    may_be_blind: bool = False
     gold_labels: Collection[str] = ()
     """For a run: the labels that its gold uses."""
 

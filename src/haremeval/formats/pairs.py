@@ -1,7 +1,9 @@
 """Telling, in pairs such as `["PER", "Ana"]`, the mention from its label."""
 
+import re
 from itertools import islice
 
+from haremeval.formats.replies.lists import says_nothing
 from haremeval.model.document import UNPLACED, Collection, Entity
 from haremeval.model.labels import is_category, parse_labels
 
@@ -41,9 +43,19 @@ def oriented(collection: Collection) -> Collection:
             mention, label = label, mention
         return Entity(UNPLACED, UNPLACED, parse_labels(label), entity.line, mention=mention)
 
-    def kept(entity: Entity) -> bool:
-        return entity.start != UNPLACED or bool(entity.mention and entity.mention.strip())
+    def meant(entity: Entity, text: str) -> list[Entity]:
+        """What the text lacks may be a way to say `none`, or several names with commas between."""
+        mention = (entity.mention or "").strip()
+        if entity.start != UNPLACED or (mention and mention in text):
+            return [entity]
+        parts = re.split(r"\s*[,;]\s+", mention)
+        if len(parts) > 1 and all(part in text for part in parts):
+            return [entity._replace(mention=part) for part in parts]
+        return [entity] if mention and not says_nothing(mention) else []
 
     return collection.changed(
-        documents=[d._replace(entities=list(filter(kept, map(turned, d.entities)))) for d in collection.documents]
+        documents=[
+            d._replace(entities=[e for each in d.entities for e in meant(turned(each), d.text)])
+            for d in collection.documents
+        ]
     )

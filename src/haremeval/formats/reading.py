@@ -34,7 +34,13 @@ def parse(source: object, options: ReadOptions) -> Parsed:
         from haremeval.formats.columns.layout import respelt
 
         found = registry.recognise(content._replace(text=respelt(content.text, options.spelling)), "conll")
-    if not found:
-        raise strangers.unread(content)
-    _, dialect, material = found
-    return dialect.read(material)
+    try:
+        if not found:
+            raise strangers.unread(content)
+        return found[1].read(found[2])
+    except strangers.Unmarked:
+        if not options.may_be_blind:
+            raise
+    from haremeval.formats.blind import parse_blind
+
+    return parse_blind(content)

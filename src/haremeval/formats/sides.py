@@ -28,6 +28,11 @@ def sides_named(names: Sequence[str]) -> list[Role | None]:
     return ["run" if re.search(run, n) else "gold" if re.search(_GOLD, n) else None for n in names]
 
 
+def states_prediction(name: str) -> bool:
+    """An `output` may as well be the gold's, as in instruction data."""
+    return sides_named([name, "prediction"])[0] == "run"
+
+
 def marks_of(marked: Marked) -> set[Mark]:
     if isinstance(marked, Collection):
         return {

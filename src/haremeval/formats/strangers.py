@@ -32,6 +32,10 @@ _TEXT = {
 }
 
 
+class Unmarked(InputError):
+    """Plain text, which only a blind test file may be."""
+
+
 def refuse_binary(source: Source) -> None:
     for opening, advice in _BINARY.items():
         if source.data.startswith(opening):
@@ -44,4 +48,4 @@ def unread(content: Content) -> InputError:
     if advice:
         return InputError(f"this seems to be {advice}", content.name, 1)
     problem = "no tags found: this seems to be plain text, with no entity marked"
-    return InputError(f"{problem}; `haremeval formats` lists what is read", content.name, 1)
+    return Unmarked(f"{problem}; `haremeval formats` lists what is read", content.name, 1)

@@ -1,13 +1,15 @@
 """Decisions made readable: their words, context, lines and arithmetic."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
 from haremeval.align.placement import Alignment
 from haremeval.errors import located, unknown
-from haremeval.measures.boundaries import linked
+from haremeval.measures.boundaries import Link, linked
 from haremeval.measures.counts import Counts
-from haremeval.measures.evaluation import Decision, Evaluation, Item
+from haremeval.measures.evaluation import WRONG_LABEL, Decision, Evaluation, Item, Places, Valuation
 from haremeval.model.tagset import fold
 
 _CONTEXT = 40
@@ -55,10 +57,45 @@ def counts_of(decision: Decision, score_names: tuple[str, ...]) -> dict[str, Cou
     return {name: Counts(*amounts[3 * index : 3 * index + 3]) for index, name in enumerate(score_names)}
 
 
+@lru_cache(maxsize=2**12)
+def _both(missed: Valuation, charged: Valuation) -> Valuation:
+    places = Places(missed.places.rows, missed.places.run_rows, [*missed.places.cells, *charged.places.cells])
+    amounts, working = tuple(map(add, missed.amounts, charged.amounts)), f"{missed.working} and {charged.working}"
+    return Valuation(WRONG_LABEL, amounts, places, missed.gold, missed.run, working)
+
+
+def _whole_wrong_labels(decisions: Iterable[Decision]) -> Iterator[Decision]:
+    """`exact` charges a wrong label to each side apart, and a reader sees one error."""
+    held: Decision | None = None
+    for each in decisions:
+        is_half = each.outcome == WRONG_LABEL and each.weight == 1
+        if (
+            held
+            and is_half
+            and each.valuation.amounts == (0, 1, 0)
+            and (each.document, each.run) == (held.document, held.run)
+        ):
+            yield held._replace(valuation=_both(held.valuation, each.valuation))
+            held = None
+            continue
+        if held:
+            yield held
+        held = each if is_half and each.valuation.amounts == (1, 0, 0) else None
+        if not held:
+            yield each
+    if held:
+        yield held
+
+
+def as_shown(decisions: Iterable[Decision]) -> Iterator[tuple[Decision, Link | None]]:
+    """For `explain` and the report alike."""
+    return linked(_whole_wrong_labels(decisions))
+
+
 def explain(alignment: Alignment, evaluation: Evaluation, documents: set[str] | None = None) -> Iterator[Explanation]:
     files = alignment.gold.collection.name, alignment.run.name
     shared: dict[object, Mapping[str, Counts]] = {}
-    for decision, link in linked(evaluation.decisions()):
+    for decision, link in as_shown(evaluation.decisions()):
         name = document_name(alignment, decision.document)
         if documents is not None and name not in documents:
             continue
@@ -97,7 +134,11 @@ def explain(alignment: Alignment, evaluation: Evaluation, documents: set[str] | 
 def _context(text: str) -> str:
     """The start of a text, on one line and ending with a whole word."""
     line = " ".join(f".{text}".split())[1:]
-    return line if len(line) <= _CONTEXT else line[:_CONTEXT].rpartition(" ")[0] + "…"
+    if len(line) <= _CONTEXT:
+        return line
+    # A script with no spaces is cut anywhere.
+    words = line[:_CONTEXT].rpartition(" ")[0]
+    return (words if 2 * len(words) > _CONTEXT else line[: _CONTEXT // 2]) + "…"
 
 
 def _mention(alignment: Alignment, document: int, item: Item | None, file: str) -> Mention | None:
@@ -141,9 +182,12 @@ class Filter(NamedTuple):
         return [each for each in wanted if labels & _label_paths(each)]
 
 
-def _label_paths(decision: Explanation) -> set[str]:
-    """Every label of either side, and every prefix of one."""
-    written = [side.label for side in (decision.gold, decision.run) if side]
-    paths = [fold(label).split("/") for each in written for label in each.partition(" (")[0].split("|")]
+def label_paths(written: Iterable[str], rows: Iterable[str]) -> set[str]:
+    """Every label of either side and every prefix of one, with the rows under which a decision counts."""
+    paths = [fold(label).split("/") for each in written if each for label in each.partition(" (")[0].split("|")]
     prefixes = {"/".join(path[:depth]) for path in paths for depth in range(1, len(path) + 1)}
-    return prefixes | set(map(fold, decision.rows))
+    return prefixes | set(map(fold, rows))
+
+
+def _label_paths(decision: Explanation) -> set[str]:
+    return label_paths((side.label for side in (decision.gold, decision.run) if side), decision.rows)

@@ -24,6 +24,9 @@ _LATEX = {
 }
 
 
+_LATEX_BY_CODE = str.maketrans(_LATEX)
+
+
 def for_terminal(text: str) -> str:
     """Control characters, and those that reorder text, spelt out."""
     return text if text.isprintable() else re.sub(_ACTIVE, lambda found: ascii(found[0])[1:-1], text)
@@ -42,4 +45,4 @@ def for_markdown(text: str) -> str:
 
 
 def for_latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in for_terminal(text))
+    return for_terminal(text).translate(_LATEX_BY_CODE)

@@ -151,7 +151,7 @@ def _summary(result: Result, decisions: Sequence[Explanation]) -> Iterator[str]:
         yield f"\nErrors by kind: {', '.join(f'{count:,} {kind}' for kind, count in kinds.items())}"
     tally = Counter(decision.outcome for decision in decisions)
     listed = ", ".join(f"{tally[name]:,} {name}" for name in outcomes.OUTCOMES if tally[name])
-    yield f"\n{len(decisions):,} decisions{': ' if listed else ''}{listed}\n"
+    yield f"\n{counted(len(decisions), 'decision')}{': ' if listed else ''}{listed}\n"
     for name, score in result.scores.items():
         shown = sum((decision.counts[name] for decision in decisions), Counts())
         sums = [(part, round(getattr(shown, part), 6), round(getattr(score, part), 6)) for part in _PARTS]

@@ -138,7 +138,15 @@ def board_rows(board: Scoreboard, *, breakdown: bool) -> Iterator[list[object]]:
     for group in board.groups:
         first, sd = board.views()[group.view][0], "" if group.sd is None else group.sd
         where = [group.name, first.measure, first.scenario, first.alt, first.headline, "group", "mean"]
-        means = ["", "", "", group.precision, group.recall, group.mean, *[""] * len(compared)]
+        means = [
+            "",
+            "",
+            "",
+            group.precision,
+            group.recall,
+            group.mean,
+            *["", "", "", board.p_against_best(group) or ""][: len(compared)],
+        ]
         yield [*where, *means, first.signature, group.name, first.test_set, sd]
 
 

@@ -221,7 +221,7 @@ def curve(result: Result, names: Mapping[str, str], is_alone: bool, *, is_whole:
     rows = [
         [
             Bold(cell) if point is best else cell
-            for cell in (f"{point.threshold:.6g}", *_figures(point.counts), amount(point.counts.system))
+            for cell in (repr(point.threshold), *_figures(point.counts), amount(point.counts.system))
         ]
         for number, point in enumerate(points)
         if point is best or not number % step

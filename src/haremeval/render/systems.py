@@ -15,17 +15,11 @@ def _percent(share: float) -> str:
     return f"{100 * share:.2f}"
 
 
-def _against_best(board: Scoreboard, group: Group, rivals: Sequence[Group]) -> float | None:
-    pair = {group.name, max(rivals, key=lambda each: each.mean).name}
-    tests = (each for each in board.group_comparisons or () if each.view == group.view and {each.a, each.b} == pair)
-    return next((each.p_adjusted for each in tests), None)
-
-
 def _cell(board: Scoreboard, group: Group, rivals: Sequence[Group]) -> str:
     text = _percent(group.mean) + ("" if group.sd is None else f" ± {_percent(group.sd)}")
     if len(rivals) > 1 and group.mean == max(each.mean for each in rivals):
         return Bold(text)
-    return text + "†" * ((_against_best(board, group, rivals) or 1) < SIGNIFICANCE)
+    return text + "†" * ((board.p_against_best(group) or 1) < SIGNIFICANCE)
 
 
 def _legend(board: Scoreboard) -> list[str]:
@@ -50,7 +44,7 @@ def by_seeds(board: Scoreboard, *, is_brief: bool) -> Iterator[Table]:
                 _percent(group.recall),
                 _cell(board, group, groups),
             ]
-            + [p_text(_against_best(board, group, groups))] * bool(tests)
+            + [p_text(board.p_against_best(group))] * bool(tests)
             for group in groups
         ]
         headings = ["system", "runs", "precision", "recall", "F1", *["p against\nthe best"] * bool(tests)]

@@ -6,6 +6,7 @@ from itertools import combinations, repeat
 
 import numpy as np
 
+from haremeval.errors import counted
 from haremeval.measures.counts import Score
 from haremeval.statistics.resampling import Resampler, holm
 from haremeval.statistics.results import SIGNIFICANCE, Comparison, Group, Result, Scoreboard, Standing, by_group
@@ -29,11 +30,13 @@ def rank(board: Scoreboard, parts: Sequence[Floats], resampler: Resampler, threa
             comparisons += tests
     of_groups = None
     if any(result.group for result in board.results):
-        of_groups = [test for each in zip(views, tables) for test in _compare_groups(*each, resampler)]
+        of_groups = [test for each in zip(views, tables) for test in _compare_groups(*each)]
     warnings = list(board.warnings)
     if resampler.documents < _FEW_DOCUMENTS:
-        warnings.append(f"with only {resampler.documents} documents, intervals are too narrow and tests are weak")
-    pairs = len(comparisons if of_groups is None else of_groups) // len(views)
+        warnings.append(
+            f"with only {counted(resampler.documents, 'document')}, intervals are too narrow and tests are weak"
+        )
+    pairs = len(comparisons) // len(views) if of_groups is None else 0
     if pairs / (resampler.resamples + 1) >= SIGNIFICANCE:
         warnings.append(
             f"after Holm's correction for {pairs} pairs no p can fall below {SIGNIFICANCE}; raise --resamples"
@@ -42,12 +45,12 @@ def rank(board: Scoreboard, parts: Sequence[Floats], resampler: Resampler, threa
     return Scoreboard(board.gold, results, warnings, board.failures, comparisons, of_groups)
 
 
-def _compare_groups(results: list[Result], parts: Floats, resampler: Resampler) -> list[Comparison]:
+def _compare_groups(results: list[Result], parts: Floats) -> list[Comparison]:
     first, groups = results[0], by_group(results)
     own = parts[:, list(first.scores).index(first.headline)]
     means = {name: Group.of(name, [results[place] for place in places]).mean for name, places in groups.items()}
     pairs = list(combinations(groups, 2))
-    p_values = [p_value(own[groups[a]], own[groups[b]], resampler.resamples, resampler.seed) for a, b in pairs]
+    p_values = [p_value(own[groups[a]], own[groups[b]]) for a, b in pairs]
     return [
         Comparison(a, b, means[a] - means[b], p, adjusted, first.scenario, first.alt, first.headline)
         for (a, b), p, adjusted in zip(pairs, p_values, holm(p_values))

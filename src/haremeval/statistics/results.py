@@ -176,6 +176,11 @@ class Scoreboard:
             views.setdefault(result.view, []).append(result)
         return views
 
+    def p_against_best(self, group: Group) -> float | None:
+        best = max((each for each in self.groups if each.view == group.view), key=lambda each: each.mean)
+        tests = (each for each in self.group_comparisons or () if {each.a, each.b} == {group.name, best.name})
+        return next((each.p_adjusted for each in tests if each.view == group.view), None)
+
     @cached_property
     def groups(self) -> list[Group]:
         """Each system in each view; none unless runs were grouped, or there are several test sets."""

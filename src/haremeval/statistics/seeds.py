@@ -4,6 +4,7 @@ This is the quasi-F ratio of Clark (1973), with seeds as subjects and documents 
 sums, so each document's part in it is taken to first order. `benchmarks/seeds.py` measures its error rates.
 """
 
+from math import exp, lgamma, log
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,23 @@ def _pooled(*terms: tuple[float, float]) -> tuple[float, float]:
     return total, total**2 / sum(variance**2 / freedom for variance, freedom in terms) if total > _NONE else 1
 
 
-def p_value(first: Floats, second: Floats, draws: int, seed: int) -> float:
+def _beta_share(x: float, a: float, b: float) -> float:
+    """The regularised incomplete beta function, by its hypergeometric series."""
+    if x > (a + 1) / (a + b + 2):
+        return 1 - _beta_share(1 - x, b, a)
+    if x <= 0:
+        return 0.0
+    steps = np.arange(500 + 30 * int((a + b) ** 0.5) + 40 * int(min(1 / (1 - x), 10_000)))
+    series = 1 + float(np.cumprod((a + b + steps) / (a + 1 + steps) * x).sum())
+    return exp(a * log(x) + b * log(1 - x) + lgamma(a + b) - lgamma(a + 1) - lgamma(b)) * series
+
+
+def f_tail(ratio: float, above: float, below: float) -> float:
+    """How often an F ratio with these degrees of freedom is as large."""
+    return _beta_share(below / (below + above * ratio), below / 2, above / 2)
+
+
+def p_value(first: Floats, second: Floats) -> float:
     """Each system is `f1_parts` of shape (seeds, 2, documents). One with a single run is taken as deterministic."""
     systems = a, b = _spread(first), _spread(second)
     documents = max(len(a.pulls) - 1, 1)
@@ -52,5 +69,4 @@ def p_value(first: Floats, second: Floats, draws: int, seed: int) -> float:
     )
     if (a.mean - b.mean) ** 2 < _NONE or len(a.pulls) < 2:
         return 1.0
-    by_chance = np.random.default_rng([seed, 2]).f(seen_freedom, expected_freedom, draws)
-    return (int(np.count_nonzero(by_chance * expected >= seen)) + 1) / (draws + 1)
+    return f_tail(seen / max(expected, _NONE), seen_freedom, expected_freedom)

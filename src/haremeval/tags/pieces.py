@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from haremeval.tags.decoder import Ints, Tags, split_tags, tags_at
+from haremeval.tags.schemes import is_padding
 from haremeval.tags.tagged import BLANK, Tagged
 from haremeval.text.masks import PLACEHOLDER
 from haremeval.text.words import cuts_word, kinds
@@ -196,3 +197,13 @@ def with_later_pieces_continued(tagged: Tagged, strays: Container[str]) -> Tagge
         prefix, label = split_tags((before,))[0]
         found[at] = "O" if before in strays else f"I-{label}" if prefix else label
     return tagged.changed(layers=[tags_at(found, tagged.bounds), *tagged.layers[1:]]) if later else tagged
+
+
+def without_padding(tagged: Tagged) -> Tagged:
+    """Tags alone, less those that stand for special tokens, padding and later pieces."""
+    first = tagged.layers[0]
+    is_kept = np.ones(tagged.bounds[-1], np.bool_)
+    is_kept[first.positions] = np.array([not is_padding(name) for name in (*first.names, "O")])[first.codes]
+    kept = is_kept.nonzero()[0]
+    layers = [merged_tags(layer, kept, kept, kept.searchsorted(tagged.bounds)) for layer in tagged.layers]
+    return tagged.changed(layers=layers, lines=None if tagged.lines is None else tagged.lines[kept], text=None)

@@ -75,3 +75,14 @@ def are_plain(names: tuple[str, ...], suffix: bool | None) -> bool:
     return not strays_among(names, suffix) and not any(
         is_padding(name) or name == "0" or len(_stack(name)) != 1 for name in names
     )
+
+
+def with_labels_continued(tags: Tags) -> Tags:
+    """Some taggers name the label on an entity's first tag alone, as in `B-PER I I`."""
+    if "I" not in tags.names or not any(name.startswith("B-") for name in tags.names):
+        return tags
+    found = tags.by_position()
+    for position, tag in found.items():
+        if tag == "I" and found.get(position - 1, "")[:2] in ("B-", "I-"):
+            found[position] = f"I-{found[position - 1][2:]}"
+    return tags_at(found, tags.bounds)

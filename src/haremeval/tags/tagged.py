@@ -14,7 +14,7 @@ from haremeval.model.notices import Notice
 from haremeval.model.tagset import fold
 from haremeval.tags.decoder import Chunks, Decoded, Ints, Tags, same_span
 from haremeval.tags.lists import sentences_of, tags_from_ids, tags_from_strings
-from haremeval.tags.strays import GoldTags, run_strays, strays_among, unstacked
+from haremeval.tags.strays import GoldTags, run_strays, strays_among, unstacked, with_labels_continued
 
 BLANK = "\xa0"
 """Stands for white space in a token, so that only a plain space parts tokens."""
@@ -95,7 +95,7 @@ class Tagged:
         suffix: bool | None = None,
     ) -> None:
         self.origin = origin
-        self.layers = [each for layer in layers for each in unstacked(layer)]
+        self.layers = [each for layer in layers for each in unstacked(with_labels_continued(layer))]
         self.text = text
         self.lines = lines
         # One mark with nothing in it only opens the file.

@@ -220,9 +220,11 @@ class Grid:
             marks=self._marks,
             may_have_blanks=self._may_have_blanks,
         )
-        if column + 1 < self.layout.columns and all(
-            map(_PROBABILITY.fullmatch, self._fields(self._token_firsts[:50] + column + 1))
-        ):
+        later = (
+            self._fields(self._token_firsts[:50] + at) for at in range(column + 1, min(column + 3, self.layout.columns))
+        )
+        # Several in a row are one for each class.
+        if [all(map(_PROBABILITY.fullmatch, cells)) for cells in later] in ([True], [True, False]):
             tagged.confidences = partial(self._numbers, column + 1)
         return tagged
 

@@ -13,7 +13,9 @@ from haremeval.formats.strangers import unread
 from haremeval.tags.schemes import has_affix, is_outside, is_padding, is_tag, is_tag_or_stray
 
 _SMALL = re.compile(r"\d{1,3}|-100")
-_PROBABILITY = re.compile(r"(?<=\w)/[01]\.\d+(?:[ \t].*|\r)?$", re.MULTILINE)
+_PROBABILITY = re.compile(r"(?<=\w)[/:(][01]\.\d+\)?(?:[ \t].*|\r)?$", re.MULTILINE)
+_WRAPPED = re.compile(r"""(?<=[ \t])(?:LABEL_(\d+)|tensor\((\d+)\)|\[?b?['"](O|[BIESLU]-[\w-]+)['"]\]?)(?=\s|$)""")
+"""Tags as Python prints them, or as a model with no names for its labels does."""
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.IGNORECASE)
 _LABEL = re.compile(r"[^\W\d][\w/|.-]*")
 
@@ -65,6 +67,8 @@ def plain_columns(lines: Lines) -> Lines:
         text = _without_quoting(text, separator, name)
     if 2 * sum(map(bool, map(_PROBABILITY.search, sample))) > len(sample):
         text = _PROBABILITY.sub("", text)
+    if 2 * sum(map(bool, map(_WRAPPED.search, sample))) > len(sample):
+        text = _WRAPPED.sub(lambda found: found[found.lastindex or 0], text)
     return lines if text is lines.text else lines_of(name, text)
 
 

@@ -30,6 +30,7 @@ _TUPLES = {
 }
 _KINDS = {str: "s", int: "n", float: "f", list: "l", tuple: "l"}
 _LABELLED = re.compile(r"([A-Z][A-Z_/]+): (.+)")
+_REMARK = re.compile(r"(?i)reason\w*|explanations?|thoughts?|analysis|comments?|notes?|justifica\w+|text|sentence")
 _NO_ATTRIBUTES: dict[str, str] = {}
 _LARGEST_OFFSET = 2**48
 _new_entity = tuple.__new__  # Skips the named tuple's Python-level constructor, in the hottest loop.
@@ -38,6 +39,8 @@ _new_entity = tuple.__new__  # Skips the named tuple's Python-level constructor,
 def tuple_keys(item: Sequence[Any]) -> tuple[str, ...] | None:
     """What the members of a tuple are. Fractions after them are scores, of which the last is a probability."""
     shape = "".join(_KINDS.get(type(part), "?") for part in item[:7])
+    if shape == "sss" and item[0].isdecimal() and item[1].isdecimal():
+        shape = "nns"
     keys = _TUPLES.get(shape.rstrip("f"), ("", " ") if shape.rstrip("f") == "ss" else None)
     keys = keys or (_TUPLES["nns"] if re.fullmatch("nns[nf]+", shape) else None)
     if shape.startswith("nnf") and not keys:
@@ -53,6 +56,22 @@ def is_columnar(value: Mapping[Any, Any]) -> bool:
     is_placed = any(re.search("start|begin", key.lower()) for key in keys) and any("end" in key.lower() for key in keys)
     is_named = names.first_of(keys, names.LABEL) and names.first_of(keys, (*names.WORDING, "entity"))
     return bool(is_placed or is_named) and len({len(each) for each in value.values()}) == 1
+
+
+def _as_columns(value: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """`{"entities": ["Ana"], "types": ["PER"]}`, as a list of entities."""
+    lists = [
+        key for key, each in value.items() if isinstance(each, list) and all(isinstance(item, str) for item in each)
+    ]
+    wording = names.first_of(map(str, lists), ("entities", "mentions", "names", "words", "spans", "texts"))
+    label = names.first_of(map(str, lists), ("types", "labels", "tags", "categories", "entity_types", "classes"))
+    if not wording or not label:
+        return value
+    return {
+        "entities": [
+            {"text": text, "label": name} for text, name in itertools.zip_longest(value[wording], value[label])
+        ]
+    }
 
 
 def has_label(item: Any) -> bool:
@@ -94,6 +113,7 @@ class EntityReader:
         return InputError(problem, self.file, self.line)
 
     def read(self, value: Any) -> list[Entity]:
+        value = _as_columns(value) if isinstance(value, dict) else value
         for _ in range(3):
             if isinstance(value, dict) and not is_columnar(value) and (key := inner_key(value)) is not None:
                 value = value[key]
@@ -119,6 +139,9 @@ class EntityReader:
                 if isinstance(item, Entity):
                     entities.append(item)
                     continue
+            if len(item) == 2 and (group := _labelled_group(item)):
+                entities += self._grouped(group)
+                continue
             shape = (*item, *map(type, item.values()))
             keys = known.get(shape)
             if keys is None:
@@ -162,6 +185,8 @@ class EntityReader:
     def _grouped(self, groups: Mapping[Any, Any]) -> Iterator[Entity]:
         """`{"PER": ["Ana"]}`, `{"Ana": "PER"}`, `{"PER": [[0, 3]]}` or `{"PER": {"Ana": [[0, 2]]}}`."""
         for key, value in groups.items():
+            if isinstance(value, str) and _REMARK.fullmatch(str(key)):
+                continue
             if isinstance(value, dict) and all(map(_is_list, value.values())):
                 value = [{"text": text, "span": span} for text, spans in value.items() for span in spans]
             for item in value if _is_list(value) else [] if value is None else [value]:
@@ -269,6 +294,20 @@ class EntityReader:
         return {
             str(key).upper(): str(value) for key, value in attributes.items() if value not in (None, "")
         } or _NO_ATTRIBUTES
+
+
+def _labelled_group(item: Mapping[Any, Any]) -> dict[str, Any] | None:
+    """`{"type": "PER", "entities": ["Ana", "Rui"]}`."""
+    keys = [key for key in item if isinstance(key, str)]
+    label, members = (
+        names.first_of(keys, names.LABEL),
+        names.first_of(keys, ("entities", "mentions", "names", "values")),
+    )
+    return (
+        {item[label]: item[members]}
+        if label and members and isinstance(item[label], str) and _is_list(item[members])
+        else None
+    )
 
 
 def _is_list(value: Any) -> bool:

@@ -75,6 +75,14 @@ def entity_keys(item: Mapping[Any, Any], label: str | None = None) -> EntityKeys
     strings = [key for key, value in item.items() if isinstance(value, str) and key not in (start, end)]
     wordings = [key for key, value in item.items() if key in strings or (isinstance(value, list) and key not in lists)]
     wording = names.first_of(wordings, names.WORDING)
+    if wording in strings and not start and not place:
+        # Beside a `name`, a `text` may be the whole sentence.
+        others = (
+            key
+            for key in strings
+            if names.snake(key) in (*names.WORDING, "entity") and 0 < len(item[key]) < len(item[wording]) / 2
+        )
+        wording = next((key for key in others if item[key] in item[wording]), wording)
     label = label or names.first_of((key for key in item if item[key] is not None), names.LABEL)
     label = label or next((key for key in strings if re.search("label|type|categ|tag|class", key.lower())), None)
     # `entity` is a label to Hugging Face and a mention to language models.

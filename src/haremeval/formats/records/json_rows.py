@@ -115,6 +115,10 @@ def rows_in(value: Any) -> list[Any]:
     if not isinstance(value, dict):
         return [value]
     fields = {names.snake(str(key)): each for key, each in value.items()}
+    if {"columns", "data"} <= fields.keys() and all(isinstance(fields[key], list) for key in ("columns", "data")):
+        return [dict(zip(map(str, fields["columns"]), row)) if isinstance(row, list) else row for row in fields["data"]]
+    if isinstance(inner := fields.get("results"), dict) and "documents" in inner:
+        return rows_in({"documents": inner["documents"]})
     if not isinstance(fields.get(names.first_of(fields, names.TEXT) or ""), str):
         for key in _WRAPPERS:
             inner = fields.get(key)

@@ -103,7 +103,7 @@ def _label_keys(table: Table, key: str) -> list[str | None]:
     items = [item for item in table.items(key) if isinstance(item, dict)]
     if not items or not (keys := entity_keys(items[0])).label:
         return [None]
-    labels = {str(item.get(keys.label)) for item in items}
+    labels = {str(item[keys.label]) for item in items if keys.label in item}
     rivals = [
         name
         for name in dict.fromkeys(name for item in items for name, value in item.items() if isinstance(value, str))
@@ -111,7 +111,10 @@ def _label_keys(table: Table, key: str) -> list[str | None]:
         and name not in (keys.label, keys.wording, keys.start, keys.end, keys.confidence, *keys.attributes)
         and (
             (sides_named([name])[0] and not names.describes(name))
-            or any(str(item.get(name)) in labels and item.get(name) != item.get(keys.label) for item in items)
+            or any(
+                str(item.get(name)) in labels and item.get(keys.label, item.get(name)) != item.get(name)
+                for item in items
+            )
         )
     ]
     return [keys.label, *rivals] if rivals else [None]

@@ -3,8 +3,20 @@
 import re
 from collections.abc import Iterable
 
-DOCUMENT_ID = ("doc_id", "docid", "document_id", "doc_key", "doc", "custom_id", "filename", "file_name", "file")
-ROW_ID = ("id", "_id", "uid", "guid", "sentence_id", "sent_id", "text_id", "example_id", "orig_id", "idx")
+DOCUMENT_ID = (
+    "doc_id",
+    "docid",
+    "document_id",
+    "doc_key",
+    "doc",
+    "custom_id",
+    "filename",
+    "file_name",
+    "file",
+    "documento",
+    "article",
+)
+ROW_ID = ("id", "_id", "uid", "guid", "sentence_id", "sent_id", "text_id", "example_id", "orig_id", "idx", "row")
 TEXT = (
     "text",
     "doc_text",
@@ -37,7 +49,7 @@ WORD = ("word", "words", "token", "tokens", "palavra", "form", "orth", "text")
 
 _ASIDE = re.compile(
     r"(?:^|_)(?:[ux]?pos|chunks?|heads?|mask|offsets?|mapping|lemmas?|langs|relations?|rels?|events|clusters|links|cats"
-    r"|comments|sents|deps?|deprel|prompt|instructions?|system|messages|question|examples|(?:input|word|type|token)_ids)(?:_|$)"
+    r"|comments|warnings|sents|deps?|deprel|prompt|instructions?|system|messages|question|examples|(?:input|word|type|token)_ids)(?:_|$)"
 )
 _ANSWER = re.compile(r"(?:^|[_.])(?:responses?|respostas?|reply|completion|answer|generat\w+|result|llm)(?:_|$)")
 _DESCRIPTION = re.compile(

@@ -28,7 +28,19 @@ def _is_heading(cells: list[str]) -> bool:
         or any(len(key) < 2 or (is_tag(c) and c[1] == "-") for c, key in zip(cells, keys) if key)
     ):
         return False
-    known = {*names.TEXT, *names.DOCUMENT_ID, *names.ROW_ID, "tokens", "words", "entities", "start", "begin"}
+    known = {
+        *names.TEXT,
+        *names.DOCUMENT_ID,
+        *names.ROW_ID,
+        "tokens",
+        "words",
+        "entities",
+        "start",
+        "begin",
+        "entity",
+        "entidade",
+        "mention",
+    }
     return any(key in known or _SENTENCE_ID.fullmatch(key) for key in keys)
 
 
@@ -79,7 +91,7 @@ def _read(content: Content, separator: str, headings: list[str], skipped: int) -
         for row in reader:
             if len(row) > width and any(row[width:]):
                 raise InputError(f"this row has {len(row)} cells where the heading has {width}", content.name, line)
-            if any(row) and row != headings:
+            if any(map(str.strip, row)) and row != headings:
                 rows.append(row)
                 numbers.append(line)
             line = skipped + 2 + reader.line_num

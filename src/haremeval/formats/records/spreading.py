@@ -7,6 +7,7 @@ from typing import Any
 from haremeval.formats.records import names
 from haremeval.formats.records.entities import has_label, inner_key, is_columnar
 from haremeval.formats.records.table import Table, columns_of
+from haremeval.formats.replies.lists import says_nothing
 from haremeval.formats.replies.literals import Unreadable, value_in
 from haremeval.formats.sides import sides_named
 from haremeval.model.labels import is_category
@@ -46,9 +47,9 @@ def spread(table: Table) -> Table:
     return _with_labels_gathered(table)
 
 
-def _parsed(value: Any) -> Any:
+def _parsed(value: Any, may_be_listed: bool) -> Any:
     try:
-        return value_in(value) if isinstance(value, str) else value
+        return value_in(value, may_be_listed=may_be_listed) if isinstance(value, str) else value
     except Unreadable as why:
         return why.with_traceback(None)
 
@@ -62,14 +63,21 @@ def _from_strings(table: Table, key: str, sample: list[Any]) -> Table:
         values = [re.findall(r"[^\s,]+", value) if isinstance(value, str) else value for value in table.get(key)]
         return table.with_columns({key: values})
     is_text = names.snake(key) in (*names.TEXT, *names.TOKENS)
+    is_answer = is_named_to_be_read(key) and names.snake(key) not in names.LABEL
     likely = [
-        value for value in strings if value.lstrip()[:1] in ("[", "{") or (not is_text and re.search(r"[\[{(]", value))
+        value
+        for value in strings
+        if value.lstrip()[:1] in ("[", "{") or (not is_text and (is_answer or re.search(r"[\[{(]", value)))
     ]
-    readable = len(sample) - len(strings) + sum(not isinstance(_parsed(value), Unreadable) for value in likely)
+    readable = (
+        len(sample) - len(strings) + sum(not isinstance(_parsed(value, is_answer), Unreadable) for value in likely)
+    )
     needed = 0.9 if is_text else 0.1 if is_named_to_be_read(key) else 0.3
-    if readable <= needed * len(sample) or _are_marked(strings, readable):
+    # That a few say "None" does not make a column one of lists.
+    empty = sum(map(says_nothing, strings)) if is_answer else 0
+    if readable - empty * (empty < len(sample)) <= needed * len(sample) or _are_marked(strings, readable - empty):
         return table
-    values = [None if value == "" else _parsed(value) for value in table.get(key)]
+    values = [None if value == "" else _parsed(value, is_answer) for value in table.get(key)]
     return table.with_columns({key: values})._replace(replies=table.replies | {key})
 
 
@@ -142,6 +150,8 @@ def _token_columns(table: Table, key: str) -> Iterator[tuple[str, list[Any]]]:
         or are_tags(values[word])
         or not is_whole
         or {"entity", "score"} <= set(keys)
+        or "entity_group" in keys
+        or 10 * sum(" " in each.strip() for each in values[word]) > len(values[word]) // 2
     ):
         return
 

@@ -18,8 +18,12 @@ _LABEL_ATTRIBUTE = re.compile(
 )
 _LAYOUT = "html head body title meta p br div b i u em strong a ul ol li pre code h1 h2 h3 s span"
 _PAGE = frozenset(f"{_LAYOUT} text output answer response result sentence".split())
+_WRAPPER = re.compile("text|tag|annot|entities|output|answer|result|root|doc|ner$|resp", re.IGNORECASE)
 _BREAKS = frozenset(["p", "br", "div", "li", "h1", "h2", "h3"])
 _HIDDEN = re.compile(r"<(head|style|script)\b.*?</\1>|<!--.*?-->|<[!?][^<>]*>", re.DOTALL | re.IGNORECASE)
+
+_RECAP = re.compile(r"(?<=\S)\n\n[^\n<\[]{1,80}:(?:\n+(?:[-*•]|\d+\.) [^\n]*+)++\s*\Z")
+"""A list, after the marked text, of what was found in it."""
 
 IsLabel = Callable[[str], bool]
 
@@ -43,10 +47,13 @@ def label_test(gold_labels: Container[str]) -> IsLabel:
 def _elements(text: str, is_label: IsLabel) -> Iterator[_Mark]:
     tags = list(re.finditer(rf"<(/?)({_NAME}(?: [^\W\d]\w*+(?!\s*=))*+)((?:\s[^<>]*+)?)>", text))
     closed = {tag[2].lower() for tag in tags if tag[1]}
+    is_wrapped = len(tags) > 1 and not (text[: tags[0].start()] + text[tags[-1].end() :]).strip()
+    is_wrapped = is_wrapped and sum(tag[2] == tags[0][2] for tag in tags) == 2 and tags[0][2] == tags[-1][2]
+    wrapper = tags[0][2].lower() if is_wrapped and not is_label(tags[0][2]) and _WRAPPER.search(tags[0][2]) else None
     for tag in tags:
         name, attribute = tag[2].rstrip("/"), _LABEL_ATTRIBUTE.search(tag[3])
         key = name.lower()
-        if key in _PAGE and not (key == "span" or name == "EM"):
+        if (key in _PAGE and not (key == "span" or name == "EM")) or (key == wrapper and not attribute):
             yield _Mark(*tag.span(), None, key)
         elif (
             key in closed
@@ -94,12 +101,13 @@ STYLES: dict[str, Callable[[str, IsLabel], Iterator[_Mark]]] = {
     "[text](LABEL)": lambda text, test: _brackets(text, _named(test), r"\[", r"\](?:\((?P<label>[^()\n]{1,60})\))?"),
     "[text | LABEL]": lambda text, test: _brackets(text, test, r"\[", r"(?: ?\| ?(?P<label>[^\[\]|\n]{1,60}))?\]"),
     "[LABEL text]": lambda text, test: _brackets(text, test, rf"\[(?:(?P<label>{_NAME})(?::? |:))?", r"\]"),
+    "[LABEL]text[/LABEL]": lambda text, test: _brackets(text, test, rf"\[(?P<label>{_NAME})\]", rf"\[/{_NAME}\]"),
     "@@text##": _at_signs,
 }
 
 
 def text_of(reply: str) -> str:
-    return "\n".join(unfenced(without_thoughts(reply)))
+    return _RECAP.sub("", "\n".join(unfenced(without_thoughts(reply))))
 
 
 def read_marks(reply: str, style: str, is_label: IsLabel, line: int) -> tuple[str, list[Entity]]:

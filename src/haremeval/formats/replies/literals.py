@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from haremeval.formats.replies.lists import listed_in
+
 MOST_CHARACTERS = 1_000_000
 """Of one Python literal."""
 _THOUGHTS = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL)
@@ -80,12 +82,14 @@ def unfenced(reply: str) -> list[str]:
     return _FENCED.findall(reply) if "```" in reply else [reply]
 
 
-def value_in(reply: str) -> Any:
+def value_in(reply: str, *, may_be_listed: bool = False) -> Any:
     """The one value that a reply gives. Several objects or tuples, as on lines of their own, are a list."""
     text = without_thoughts(reply).strip()
     if text.startswith('"') and text.endswith('"') and '\\"' in text:
         text = str(value_at(text, 0)[0])
     values = [value for block in unfenced(text) for value in _values(block)]
+    if not values and may_be_listed and (listed := listed_in("\n".join(unfenced(text)).strip())) is not None:
+        return listed
     if not values:
         raise Unreadable("it holds no JSON" if text else "it is empty")
     if all(

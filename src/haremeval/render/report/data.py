@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from haremeval.align.placement import Alignment
 from haremeval.measures.evaluation import Decision, Evaluation, Item
-from haremeval.measures.explanation import counts_of, document_name
+from haremeval.measures.explanation import as_shown, counts_of, document_name, label_paths
 from haremeval.memo import Memo
 from haremeval.render.explanations import arithmetic
 from haremeval.statistics.units import Floats, f1_parts_by_label, in_id_order
@@ -37,7 +37,7 @@ class View(NamedTuple):
 def view(alignment: Alignment, evaluation: Evaluation, headline: str) -> View:
     by_label = f1_parts_by_label(evaluation, headline, len(alignment.marks))
     ordered = {label: in_id_order(alignment, parts) for label, parts in by_label.items()}
-    return View(ordered, documents(alignment), decisions(alignment, evaluation, headline))
+    return View(ordered, documents(alignment), decisions(alignment, evaluation))
 
 
 def documents(alignment: Alignment) -> str:
@@ -48,7 +48,7 @@ def documents(alignment: Alignment) -> str:
                     "id": document_name(alignment, index),
                     "text": document.text if document.has_text else None,
                     "breaks": [start for start, _ in document.paragraphs],
-                    "alts": [[alt.start, alt.end, len(alt.readings)] for alt in document.alts],
+                    "alts": [[alt.start, alt.end, list(map(len, alt.readings))] for alt in document.alts],
                     "omitted": [part[:2] for part in document.omitted],
                     "fields": dict(document.metadata),
                 }
@@ -58,7 +58,7 @@ def documents(alignment: Alignment) -> str:
     return str(alignment.gold.cache["report documents"])
 
 
-def decisions(alignment: Alignment, evaluation: Evaluation, headline: str) -> str:
+def decisions(alignment: Alignment, evaluation: Evaluation) -> str:
     """Each document's decisions, less the veiled ones, as rows of [kind, gold place, run place].
 
     A kind is all that like decisions share. A place is a line and each span's start and length, the
@@ -84,34 +84,38 @@ def decisions(alignment: Alignment, evaluation: Evaluation, headline: str) -> st
             last_start = start
         return numbers
 
-    shown = evaluation.decisions(with_veiled=False)
-    for decision in islice(shown, MOST_DECISIONS):
+    shown = as_shown(evaluation.decisions(with_veiled=False))
+    for decision, link in islice(shown, MOST_DECISIONS):
         document, outcome, gold, run, valuation, weight, readings = decision
         key = (
             outcome,
+            link and link.kind,
+            valuation.places,
             valuation.working,
             valuation.amounts,
             weight,
             readings,
-            gold and (gold.label, gold.inferred),
-            run and (run.label, run.inferred, run.wording),
+            gold and gold.label,
+            run and (run.label, run.wording),
         )
         if key not in kinds:
             kinds[key] = len(described)
-            described.append(_kind(decision, evaluation.score_names, headline))
+            described.append(_kind(decision, link.kind if link else "", evaluation.score_names))
         rows[document].append([kinds[key], place(document, gold, 0), place(document, run, 1)])
     return pack_json({"kinds": described, "rows": rows, "cut": MOST_DECISIONS if next(shown, None) else 0})
 
 
-def _kind(decision: Decision, score_names: tuple[str, ...], headline: str) -> dict[str, object]:
-    counts, places = counts_of(decision, score_names)[headline], decision.valuation.places
+def _kind(decision: Decision, boundary: str, score_names: tuple[str, ...]) -> dict[str, object]:
+    places, working = decision.valuation.places, decision.valuation.working
+    labels = [item.label if item else "" for item in (decision.gold, decision.run)]
+    counts = counts_of(decision, score_names)
     return {
         "outcome": decision.outcome,
-        "labels": [item.label if item else "" for item in (decision.gold, decision.run)],
-        "inferred": [bool(item and item.inferred) for item in (decision.gold, decision.run)],
+        "boundary": boundary,
+        "labels": labels,
         "wording": decision.run and decision.run.wording,
-        "rows": [*places.rows, *places.run_rows],
+        "paths": sorted(label_paths(labels, [*places.rows, *places.run_rows])),
         "cells": places.cells,
         "readings": decision.readings,
-        "sums": arithmetic(decision.valuation.working, decision.readings, decision.weight, counts),
+        "sums": {name: arithmetic(working, decision.readings, decision.weight, counts[name]) for name in counts},
     }

@@ -36,15 +36,20 @@ def _read_words(lines: Lines) -> Parsed:
     rows = Rows(Origin(lines.name, "wikiner", f"a sentence a line, of word{separator}tag", id_field="# doc_id"))
     # Between a word and its tag there may be a part of speech.
     cuts = min(2, *(word.count(separator) or 2 for line in lines.sample for word in line.split()))
+    middles = [
+        word.rsplit(separator, 2)[-2] for line in lines.sample for word in line.split() if word.count(separator) > 1
+    ]
+    has_two = cuts == 2 and 2 * sum(map(is_tag, middles)) > len(middles)
     for number, words in _numbered(lines, rows):
         for word in words:
             parts = word.rsplit(separator, cuts)
             if len(parts) <= cuts or not parts[-1]:
                 raise rows.error(f"expected a word and its tag, parted by {separator}: {excerpt(word)}", number)
-            rows.add(
-                parts[0].replace("_", " ") if separator == "|" and parts[0].strip("_") else parts[0], parts[-1:], number
-            )
+            token = parts[0].replace("_", " ") if separator == "|" and parts[0].strip("_") else parts[0]
+            rows.add(token, parts[-1 - has_two :], number)
         rows.end_sentence()
+    if has_two:
+        return Parsed(lines.name, [rows.layer(at, f"field {at + 2}", [str(at + 2)]) for at in (0, 1)], in_columns=True)
     return Parsed(lines.name, [rows.layer(0, "its tags")])
 
 

@@ -78,6 +78,27 @@ def _read(table: Table) -> Parsed:
     return parse_table(results, Habits("batch", id_key=identifier, any_order=True))
 
 
+def _last_turn(value: Any) -> Any:
+    turn = value[-1] if isinstance(value, list) and value else value
+    return turn if isinstance(turn, dict) and turn.get("role") in ("assistant", "model") else None
+
+
+def _chat_key(table: Table) -> str | None:
+    keys = (key for key in ("message", "messages") if table.sample(key))
+    return next((key for key in keys if any(map(_last_turn, table.sample(key)))), None)
+
+
+def _read_chat(table: Table) -> Parsed:
+    """The last turn is a reply like any other field's: in data for fine-tuning, it is the gold."""
+    key = _chat_key(table) or "messages"
+    replies = table.mapped(
+        key, lambda value: "".join(_texts(_last_turn(value))) or Unreadable("it is empty or refused")
+    )
+    for row, reason in enumerate(table.get("done_reason")):
+        replies[row] = Unreadable("it is cut off") if reason == "length" else replies[row]
+    return parse_table(table.with_columns({"last_reply": replies}, without=[key, "context"]), Habits("chat"))
+
+
 _ANSWER = json.dumps(json.dumps([{"text": "Ana Sousa", "label": "PER"}, {"text": "Évora", "label": "LOC"}]))
 DIALECTS = [
     Dialect(
@@ -89,5 +110,12 @@ DIALECTS = [
         },
         recognises=_envelope_key,
         read=_read,
-    )
+    ),
+    Dialect(
+        name="chat",
+        title="Chat `messages` that end in the model's turn, and Ollama's `message`",
+        sample={"chats.jsonl": f'{{"id": "d1", "messages": [{{"role": "assistant", "content": {_ANSWER}}}]}}\n'},
+        recognises=_chat_key,
+        read=_read_chat,
+    ),
 ]

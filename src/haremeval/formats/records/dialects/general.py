@@ -1,5 +1,6 @@
 """Records of any tool, whose fields are told by what they hold; and tables with a row for each token or entity."""
 
+import re
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -12,6 +13,9 @@ from haremeval.formats.records.sheets import sentence_keys
 from haremeval.formats.records.spreading import are_tags
 from haremeval.formats.records.table import Habits, Table
 from haremeval.formats.sides import sides_named
+
+_TOKEN_NUMBER = re.compile(r"(?:token|word|tok)_?(?:id|idx|index|no|num|number|position)|position|idx|index")
+_AUTHORS = ("source", "model", "system", "annotator", "side", "method", "user", "tool", "run", "origin", "split")
 
 
 def _is_flat(table: Table) -> bool:
@@ -50,6 +54,21 @@ def _counts_tokens(key: str, values: list[Any]) -> bool:
     return values[1:3] == [values[0] + 1, values[0] + 2] or any(entity_keys({key: 0})[:2])
 
 
+def _in_token_order(table: Table, sentences: list[tuple[Any, ...]]) -> list[int] | None:
+    """The rows by a column that numbers each sentence's tokens, if they are not in that order already."""
+    key = next((key for key in table.columns if _TOKEN_NUMBER.fullmatch(names.snake(key))), "")
+    if not sentences or not all(str(value).isdecimal() for value in table.get(key)):
+        return None
+    rows: dict[tuple[Any, ...], list[tuple[int, int]]] = {}
+    for row, (sentence, number) in enumerate(zip(sentences, table.get(key))):
+        rows.setdefault(sentence, []).append((int(number), row))
+    ordered = list(map(sorted, rows.values()))
+    if any(b[0] - a[0] != 1 for own in ordered for a, b in pairwise(own)):
+        return None
+    order = [row for own in ordered for _, row in own]
+    return None if order == list(range(len(order))) else order
+
+
 def _read_token_table(table: Table) -> Parsed:
     """A sentence's ID may stand on its first row alone."""
     word = names.first_of(table.columns, names.WORD) or ""
@@ -58,6 +77,8 @@ def _read_token_table(table: Table) -> Parsed:
     for key in keys:
         last = None
         filled[key] = [last := last if value in (None, "") else value for value in table.get(key)]
+    if order := _in_token_order(table, list(zip(*filled.values()))):
+        return _read_token_table(table.with_columns(filled).only(order))
     starts = [0]
     for _, rows in groupby(zip(*filled.values())) if keys else [(None, iter(table.lines))]:
         starts.append(starts[-1] + len(list(rows)))
@@ -91,7 +112,11 @@ def _document_keys(table: Table) -> tuple[str | None, str | None]:
     for key in filter(None, (names.first_of(table.columns, [name]) for name in names.TEXT)):
         rest = entity_keys({name: value for name, value in row.items() if name not in (key, identifier)})
         ends = table.get(rest.end or "")
-        is_longer = all(len(str(text)) >= int(end) for text, end in zip(table.get(key), ends) if str(end).isdecimal())
+        is_longer = all(
+            len(str(text)) >= float(end)
+            for text, end in zip(table.get(key), ends)
+            if re.fullmatch(r"\d+(?:\.0)?", str(end))
+        )
         if (
             names.snake(key) != "text"
             or (rest.wording and rest.label)
@@ -136,6 +161,12 @@ def _read_entity_table(table: Table) -> Parsed:
     ):
         identifier = None
     own = [key for key in table.columns if key not in (identifier, text) and not key.startswith(("column ", "Unnamed"))]
+    for key in own:
+        if names.snake(key) in _AUTHORS and len(authors := sorted(set(map(str, table.sample(key))))) > 1:
+            problem = (
+                f"its rows have several values under {key!r} ({', '.join(authors[:4])[:80]}); keep the rows of one"
+            )
+            raise InputError(f"{problem}, or remove that column if they are one annotation", table.name, table.lines[0])
     documents: dict[tuple[Any, Any], list[dict[str, Any]]] = {}
     lines = []
     label = entity_keys({key: value for key, value in _first_row(table).items() if key in own}).label or ""

@@ -163,6 +163,20 @@ DIALECTS: list[Dialect[Table]] = [
         read=_read_wikiann,
     ),
     Dialect(
+        name="flair",
+        title="Flair's `Sentence.to_dict`",
+        sample={
+            "run.jsonl": '{"text": "Ana Sousa vive em Évora .", "labels": [], "entities": ['
+            '{"start_pos": 0, "end_pos": 9, "labels": [{"value": "PER", "confidence": 0.9}]}, '
+            '{"start_pos": 18, "end_pos": 23, "labels": [{"value": "LOC", "confidence": 0.9}]}]}\n'
+        },
+        recognises=lambda table: (
+            table.has("labels")
+            and any(isinstance(each, dict) and "start_pos" in each for each in table.items("entities"))
+        ),
+        read=lambda table: parse_table(table, Habits("flair", aside=("labels", "relations"))),
+    ),
+    Dialect(
         name="cluener",
         title="CLUENER",
         sample={
