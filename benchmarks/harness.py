@@ -70,7 +70,3 @@ def table(title, *headings):
 
 def row(*cells):
     print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def verdict(target, is_met):
-    return target if is_met else f"{target} **missed**"

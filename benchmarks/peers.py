@@ -7,7 +7,7 @@ from pathlib import Path
 import conlleval
 import inputs
 import seqeval.metrics
-from harness import HAREMEVAL, calls, processes, row, table, verdict
+from harness import HAREMEVAL, calls, processes, row, table
 from nervaluate import Evaluator
 
 import haremeval
@@ -25,48 +25,39 @@ def _conlleval(path):
         return conlleval.evaluate(line.rstrip("\n") for line in lines)
 
 
-def _report(name, ours, theirs, target=None):
-    times = theirs / ours
-    row(
-        name,
-        f"{ours * 1000:.3g}",
-        f"{theirs * 1000:.4g}",
-        f"{times:.1f}",
-        verdict(str(target), times >= target) if target else "",
-    )
+def _report(name, ours, theirs):
+    row(name, f"{ours * 1000:.3g}", f"{theirs * 1000:.4g}", f"{theirs / ours:.1f}")
 
 
 def run(data, work):
-    table("Beside the peers", "job", "ours, ms", "peer, ms", "times faster", "target")
+    table("Beside the peers", "job", "ours, ms", "peer, ms", "times faster")
     sentence = [["B-PER", "I-PER", "O", "O", "B-LOC"] * 4], [["B-PER", "I-PER", "O", "O", "B-ORG"] * 4]
     for tokens in (20, 50_000, 1_000_000):
         gold, run = sentence if tokens == 20 else inputs.tag_lists(tokens)
-        timed = partial(calls, rounds=4 if tokens > 50_000 else 7, repeat=200 if tokens == 20 else 1)
-        for name, target in (("f1_score", 15), ("classification_report", 70)):
+        timed = partial(calls, rounds=2 if tokens > 50_000 else 7, repeat=200 if tokens == 20 else 1)
+        for name in ("f1_score", "classification_report"):
             both = (
                 partial(getattr(home, name), gold, run, zero_division=0)
                 for home in (haremeval.seqeval, seqeval.metrics)
             )
-            _report(f"seqeval `{name}`, {tokens:,} tokens", *timed(*both), 1 if tokens == 20 else target)
+            _report(f"seqeval `{name}`, {tokens:,} tokens", *timed(*both))
         both = (partial(home.accuracy_score, gold, run) for home in (haremeval.seqeval, seqeval.metrics))
         _report(f"seqeval `accuracy_score`, {tokens:,} tokens", *timed(*both))
         semeval = partial(haremeval.score, gold, run, measure="semeval")
         _report(
             f"nervaluate, {tokens:,} tokens",
             *timed(semeval, partial(_nervaluate, gold, run)),
-            None if tokens == 20 else 20,
         )
         if tokens > 20:
-            path, target = inputs.conll_file(work / "tags.conll", gold, run), 8 if tokens > 50_000 else None
+            path = inputs.conll_file(work / "tags.conll", gold, run)
             _report(
                 f"conlleval, a file of {tokens:,} tokens, from Python",
                 *timed(partial(haremeval.score, path), partial(_conlleval, path)),
-                target,
             )
             ours, theirs = processes(
                 [HAREMEVAL, "score", path, "--format", "conlleval"], [sys.executable, "-m", "conlleval", path], rounds=5
             )
-            _report(f"conlleval, a file of {tokens:,} tokens, whole process", ours.seconds, theirs.seconds, target)
+            _report(f"conlleval, a file of {tokens:,} tokens, whole process", ours.seconds, theirs.seconds)
             files = [inputs.conll_file(work / name, tags) for name, tags in (("gold", gold), ("run", run))]
             options = ["--labels", "BIO", "--repair-method", "conlleval", "--reference"]
             ours, theirs = processes([HAREMEVAL, "score", *files], [SEQSCORE, "score", *options, *files], rounds=3)

@@ -6,7 +6,7 @@ import tempfile
 import warnings
 from pathlib import Path
 
-SUITES = ("floors", "peers", "scaling")
+SUITES = ("floors", "peers", "scripts", "scaling")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -15,8 +15,8 @@ if __name__ == "__main__":
     given = parser.parse_args()
     if set(given.suites) - set(SUITES):
         parser.error(f"the suites are {', '.join(SUITES)}")
-    if given.suites != ["peers"] and not given.data.is_dir():
-        parser.error(f"{given.data} is absent; docs/speed.md says what it holds. `peers` needs no data.")
+    if not {"peers", "scripts"} >= set(given.suites or SUITES) and not given.data.is_dir():
+        parser.error(f"{given.data} is absent; docs/speed.md says what it holds. `peers` and `scripts` need none.")
     warnings.simplefilter("ignore")
     for suite in given.suites or SUITES:
         with tempfile.TemporaryDirectory() as work:

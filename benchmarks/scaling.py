@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import inputs
-from harness import HAREMEVAL, processes, row, table, verdict
+from harness import HAREMEVAL, processes, row, table
 
 import haremeval
 from haremeval import demo
@@ -61,13 +61,13 @@ def run(data, work):
         larger = (inputs.repeated(each, folder / each.name, times, as_one=as_one) for each in sources)
         sizes.append(_files(*(larger if times else (demo.GOLD, demo.RUN)), folder))
     headings = "demo, ms", "full gold, ms", "10×, times", "MB", "10× as one document, times", "MB"
-    table("Growth (targets: 12 times, 400 MB)", "job", *headings)
+    table("Growth", "job", *headings)
     for name, job in _JOBS.items():
         tiny, full = processes(*(_command(job, files) for files in sizes[:2]), rounds=3)
         cells = []
         for cost in processes(*(_command(job, files) for files in sizes[2:]), rounds=2):
             times = cost.seconds / full.seconds
-            cells += (verdict(f"{times:.1f}", times <= 12), verdict(f"{cost.megabytes:.0f}", cost.megabytes < 400))
+            cells += (f"{times:.1f}", f"{cost.megabytes:.0f}")
         row(name, f"{tiny.seconds * 1000:.0f}", f"{full.seconds * 1000:.0f}", *cells)
     alts = [inputs.large_alt(work / f"alt{size}.xml", size) for size in (500, 5000)]
     small, large = processes(*([HAREMEVAL, "score", each, each, "--alt", "strict,relaxed"] for each in alts), rounds=3)

@@ -33,7 +33,11 @@ def sentences(tokens, seed=0):
     vocabulary = ["".join(chance.choices(syllables, k=chance.randint(1, 4))) for _ in range(30_000)]
     while tokens > 0:
         words = [*chance.choices(vocabulary, k=chance.randint(8, 59)), "."]
-        gold = [(at, at + chance.randint(1, 3), chance.choice(LABELS)) for at in range(0, len(words) - 5, 5) if chance.random() < 0.4]
+        gold = [
+            (at, at + chance.randint(1, 3), chance.choice(LABELS))
+            for at in range(0, len(words) - 5, 5)
+            if chance.random() < 0.4
+        ]
         for first, end, _ in gold:
             words[first:end] = map(str.capitalize, words[first:end])
         run = [
@@ -64,10 +68,14 @@ def write(work, tokens):
     rows = list(sentences(tokens))
     for side, name in enumerate(("gold", "run"), 1):
         (work / f"{name}.conll").write_text("".join(as_conll(each[0], each[side]) for each in rows), "utf-8")
-        (work / f"{name}.jsonl").write_text("".join(as_spans(n, each[0], each[side]) for n, each in enumerate(rows)), "utf-8")
+        (work / f"{name}.jsonl").write_text(
+            "".join(as_spans(n, each[0], each[side]) for n, each in enumerate(rows)), "utf-8"
+        )
     random.Random(1).shuffle(rows)
     (work / "shuffled.conll").write_text("".join(as_conll(words, run) for words, _, run in rows), "utf-8")
-    (work / "lowered.conll").write_text("".join(as_conll(list(map(str.lower, words)), run) for words, _, run in rows), "utf-8")
+    (work / "lowered.conll").write_text(
+        "".join(as_conll(list(map(str.lower, words)), run) for words, _, run in rows), "utf-8"
+    )
 
 
 def run(data, work):
@@ -87,10 +95,20 @@ def run(data, work):
             [sys.executable, "-c", script, work / f"gold.{extension}", work / f"run.{extension}"],
             rounds=2,
         )
-        row(name, f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}", rival, f"{theirs.seconds:.2f}", f"{theirs.seconds / ours.seconds:.2f}")
+        row(
+            name,
+            f"{ours.seconds:.2f}",
+            f"{ours.megabytes:.0f}",
+            rival,
+            f"{theirs.seconds:.2f}",
+            f"{theirs.seconds / ours.seconds:.2f}",
+        )
     table("Other commands on the two CoNLL files", "job", "times `score`", "MB")
     files = work / "gold.conll", work / "run.conll"
-    others = {f"`--measure {name}`": ["score", *files, "--measure", name] for name in ("semeval", "token", "overlap", "harem1")}
+    others = {
+        f"`--measure {name}`": ["score", *files, "--measure", name]
+        for name in ("semeval", "token", "overlap", "harem1")
+    }
     others |= {
         "`compare`": ["compare", *files, work / "gold.conll"],
         "`explain`": ["explain", *files, "--outcome", "errors"],
@@ -99,3 +117,15 @@ def run(data, work):
     plain, *costs = processes([HAREMEVAL, "score", *files], *([HAREMEVAL, *each] for each in others.values()), rounds=1)
     for name, cost in zip(others, costs):
         row(name, f"{cost.seconds / plain.seconds:.1f}", f"{cost.megabytes:.0f}")
+    table("In flat memory", "job", "times that of two million tokens", "MB")
+    small = processes([HAREMEVAL, "score", work / "gold.jsonl", work / "run.jsonl"], rounds=1)[0]
+    for name, extension, times, unit in (
+        ("100 million tokens of CoNLL", "conll", 50, plain),
+        ("A million documents of JSON Lines", "jsonl", 18, small),
+    ):
+        for side in ("gold", "run"):
+            data = (work / f"{side}.{extension}").read_bytes()
+            with open(work / side, "wb") as file:
+                file.writelines(data.replace(b'"id": "', b'"id": "%d' % copy) for copy in range(times))
+        (cost,) = processes([HAREMEVAL, "score", work / "gold", work / "run"], rounds=1)
+        row(name, f"{cost.seconds / unit.seconds:.0f}", f"{cost.megabytes:.0f}")

@@ -11,10 +11,17 @@ from haremeval.model.labels import Labeller
 from haremeval.model.notices import Kind, Notice
 
 _ENOUGH_TO_TELL = 10
+NOT_IN_GOLD = "a label is not in the gold"
 
 
 def count_labels(entities: Sequence[Entity]) -> Counter[Labels]:
     return Counter(map(attrgetter("labels"), entities))
+
+
+def outside_tagset(unknown: set[str], *, is_own: bool, role: Role) -> str:
+    names = ", ".join(name[:40] for name in sorted(unknown)[:12]) + ", …" * (len(unknown) > 12)
+    problem = NOT_IN_GOLD if is_own else "a category is not in the tagset"
+    return problem + f" ({names})" * (len(unknown) > 1) + " (see --map)" * (role == "run")
 
 
 def label_notices(
@@ -25,12 +32,8 @@ def label_notices(
     if not tagset.tree:
         # A blind test file has no labels to hold a run's to.
         return []
-    outside = "a label is not in the gold" if tagset.own else "a category is not in the tagset"
     unknown = {label[0] for labels in written for label in labeller.resolved[labels]} - tagset.tree.keys()
-    outside += (
-        f" ({', '.join(name[:40] for name in sorted(unknown)[:12])}{', …' * (len(unknown) > 12)})"
-        + "; see --map" * (role == "run")
-    )
+    outside = outside_tagset(unknown, is_own=tagset.own, role=role)
     kinds: tuple[Kind, Kind] = ("warning", "note") if role == "run" else ("quirk", "quirk")
     problems: dict[Labels, list[tuple[str, str, Kind]]] = {}
     for labels in written:

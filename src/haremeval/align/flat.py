@@ -1,7 +1,7 @@
 """The one shortcut: two sides of flat tags on the same tokens need no documents to be compared."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +15,18 @@ from haremeval.text.positions import ink_of
 
 
 class FlatPair(NamedTuple):
-    """`tokens` are the gold's. `documents` numbers the document that begins at each of `starts`."""
+    """`documents` numbers the document that begins at each of `starts`.
+
+    Tags have the gold's `tokens`, and spans the `digests` of its documents.
+    """
 
     gold: Chunks
     run: Chunks
     labeller: Labeller
-    tokens: Tagged
+    tokens: Tagged | None
     starts: Ints
     documents: Ints
+    digests: Sequence[int] = ()
 
     @property
     def size(self) -> int:
@@ -30,6 +34,7 @@ class FlatPair(NamedTuple):
 
     def widths(self, tokens: Ints) -> list[int]:
         """The ink length of each of these tokens."""
+        assert self.tokens, "spans take the shortcut only for a measure that needs no widths"
         return _widths(self.tokens, tokens)
 
 

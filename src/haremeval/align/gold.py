@@ -22,6 +22,7 @@ from haremeval.text.words import zeroed
 
 _start, _end, _gaps = itemgetter(0), itemgetter(1), itemgetter(7)
 _BATCH = 5000
+NO_ALTS = crc32(b"([], [])")
 
 
 def edges_of(entities: Sequence[Entity]) -> set[int]:
@@ -176,16 +177,27 @@ class Gold:
     def digest(self, further: "Annotations | None" = None) -> str:
         """A hash of the annotations, whatever the format, spacing, order or IDs, with any `further` ones."""
         tagging = self.collection.tagging
-        if tagging and not self.is_part:
-            return tagging.digest
-        if ("digest", further) not in self.cache:
+        return tagging.digest if tagging and not self.is_part else digest_of(self.digests(further))
+
+    def digests(self, further: "Annotations | None" = None) -> list[int]:
+        """Each document's."""
+        if ("digests", further) not in self.cache:
             names: Memo[Labels, str] = Memo(lambda labels: show(tuple(sorted(labels))))
             each = [_document_digest(document, names) for document in self.documents]
             if further:
                 extras = (repr(sorted(further(document, self.labeller))) for document in self.documents)
                 each = [crc32(extra.encode(), own) for extra, own in zip(extras, each)]
-            self.cache["digest", further] = f"{crc32(repr(sorted(each)).encode()):08x}"
-        return str(self.cache["digest", further])
+            self.cache["digests", further] = each
+        digests: list[int] = self.cache["digests", further]
+        return digests
+
+
+def digest_of(documents: Iterable[int]) -> str:
+    return f"{crc32(repr(sorted(documents)).encode()):08x}"
+
+
+def document_digest(of_alts: int, edges: bytes, labels: Sequence[str]) -> int:
+    return crc32("\n".join(labels).encode(errors="replace"), crc32(edges, of_alts))
 
 
 Annotations = Callable[[GoldDocument, Labeller], Iterable[tuple[Any, ...]]]
@@ -198,14 +210,13 @@ def _document_digest(gold: GoldDocument, names: Memo[Labels, str]) -> int:
         return sorted([(at[entity[0]], at[entity[1]], names[entity[2]]) for entity in entities])
 
     alts = sorted(sorted(map(describe, alt.readings)) for alt in document.alts)
-    digest = crc32(repr((alts, sorted(gold.omitted_spans()))).encode())
+    digest = crc32(repr((alts, sorted(gold.omitted_spans()))).encode()) if alts or document.omitted else NO_ALTS
     if gaps := [span.gaps for span in gold.spans([e for e in document.entities if e.gaps]) if isinstance(span, Broken)]:
         digest = crc32(repr(sorted(gaps)).encode(), digest)
-    if document.entities:
-        starts, ends, labels = zip(*describe(document.entities))
-        digest = crc32(pack(f"<{2 * len(starts)}Q", *starts, *ends), digest)
-        digest = crc32("\n".join(labels).encode(errors="replace"), digest)
-    return digest
+    if not document.entities:
+        return digest
+    starts, ends, labels = zip(*describe(document.entities))
+    return document_digest(digest, pack(f"<{2 * len(starts)}Q", *starts, *ends), labels)
 
 
 def prepare(collection: Collection, tagset: Tagset | None, renaming: Renaming) -> Gold:

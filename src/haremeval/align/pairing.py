@@ -1,7 +1,7 @@
 """A gold that has been read, meeting one run after another."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,21 +9,24 @@ from haremeval.align.checks import count_labels, label_notices, refuse_other_tag
 from haremeval.align.gold import Gold, prepare
 from haremeval.align.ladder import align
 from haremeval.align.lending import with_text_from
-from haremeval.align.placement import Alignment, Coverage
+from haremeval.align.placement import BY_ID, SAME_TEXT, Alignment, Coverage
 from haremeval.align.units import repeated_documents
 from haremeval.errors import InputError, raise_first
 from haremeval.formats.dialect import Marked
 from haremeval.formats.options import ReadOptions
 from haremeval.formats.sides import labels_in
-from haremeval.model.document import Collection, Origin, Tagging
+from haremeval.model.document import Collection, Entity, Origin, Tagging
 from haremeval.model.labels import Labeller, Renaming, other_names, tagset_for
 from haremeval.model.notices import Notice
 from haremeval.model.tagset import Tagset
 
 if TYPE_CHECKING:
     from haremeval.align.flat import FlatPair
+    from haremeval.tags.decoder import Chunks
     from haremeval.tags.strays import GoldTags
     from haremeval.tags.tagged import Settled, Tagged
+
+MANY_DOCUMENTS = 2000
 
 
 class TokenCounts(NamedTuple):
@@ -88,7 +91,7 @@ class Pairer:
         self._options, self._tagset, self._renaming, self._describe = options, tagset, renaming, describe
 
     @cached_property
-    def _settled(self) -> "Settled | None":
+    def settled(self) -> "Settled | None":
         if isinstance(self.marked, Collection):
             return None
         if not self.marked.bounds[-1] and self.marked.lines is not None:
@@ -99,8 +102,8 @@ class Pairer:
         if not isinstance(marked, Collection):
             from haremeval.tags.documents import collection_of
 
-            assert self._settled, "tags are settled"
-            marked = collection_of(marked, self._settled)
+            assert self.settled, "tags are settled"
+            marked = collection_of(marked, self.settled)
         raise_first(repeated_documents(marked))
         return self._describe(marked) if self._describe else marked
 
@@ -122,32 +125,34 @@ class Pairer:
     @cached_property
     def labels(self) -> set[str]:
         """The gold's labels, under every name that a run may give them."""
-        own = set(self._settled.as_gold().labels) if self._settled else labels_in(self.marked)
+        own = set(self.settled.as_gold().labels) if self.settled else labels_in(self.marked)
         return other_names(own, self._renaming)
 
     def _gold_tags(self) -> "GoldTags":
         from haremeval.tags.strays import GoldTags
 
-        if self._settled:
-            return self._settled.as_gold()._replace(labels=self.labels)
+        if self.settled:
+            return self.settled.as_gold()._replace(labels=self.labels)
         return GoldTags(self.labels, self.rows.tagging and self.rows.tagging.scheme)
 
-    def pair(self, run: Marked, options: ReadOptions, *, may_be_flat: bool, only_run_documents: bool) -> Pair:
+    def pair(self, run: Marked, options: ReadOptions, *, may_be_flat: Container[str], only_run_documents: bool) -> Pair:
         rows, rungs, tokens = None, None, None
         if not isinstance(run, Collection):
             from haremeval.tags.documents import collection_of
 
             run, rungs = self._laid(run)
             given = run.settle(options.scheme, options.repair, self._gold_tags())
-            if rungs is not None and self._settled and not isinstance(self.marked, Collection):
-                tokens = TokenCounts(int(run.bounds[-1]), self._settled.tags.agreement(given.tags))
-                if may_be_flat and (flat := self._flat(self.marked, self._settled, run, given, rungs)):
+            if rungs is not None and self.settled and not isinstance(self.marked, Collection):
+                tokens = TokenCounts(int(run.bounds[-1]), self.settled.tags.agreement(given.tags))
+                if "tags" in may_be_flat and (flat := self._flat(self.marked, self.settled, run, given, rungs)):
                     return flat._replace(tokens=tokens)
                 if self.marked.text is None and run.text:
                     rows = self._rows(self.marked.changed(text=run.text))
             run = collection_of(run, given)
         elif not isinstance(self.marked, Collection) and self.marked.text is None:
             raise _tags_alone(self.marked.name, run.name)
+        elif "spans" in may_be_flat and (flat := self._flat_spans(run)):
+            return flat
         raise_first(repeated_documents(run))
         gold = self._prepared(with_text_from(run, rows or self.rows, self._options))
         alignment = align(gold, run, options, only_run_documents=only_run_documents)
@@ -200,22 +205,53 @@ class Pairer:
         tokens = gold if gold.text else run
         if len(wanted.layers) + len(given.layers) > 2 or documents is None or flat.has_blank_edge(tokens, *sides):
             return None
+        entities = flat.entities_of(gold, sides[0]), flat.entities_of(run, sides[1])
+        if not (found := self._flat_labels(sides, entities, gold.name, run.name)):
+            return None
+        notices = [*gold.origin.notices, *wanted.notices, *run.origin.notices, *run.origin.failures, *given.notices]
+        pair = flat.FlatPair(*sides, found[0], tokens, gold.document_starts(), documents)
+        taggings = {"gold": wanted.tagging(), "run": given.tagging()}
+        coverage = Coverage(pair.size, pair.size, rungs=dict(rungs))
+        return Pair(pair, (gold.origin, run.origin), taggings, notices + found[1], coverage)
+
+    def _flat_spans(self, run: Collection) -> Pair | None:
+        """It is worth importing NumPy for only on many documents."""
+        gold = self.marked
+        if not isinstance(gold, Collection) or len(gold.documents) < MANY_DOCUMENTS or gold.tagset or run.counting:
+            return None
+        import numpy as np
+
+        from haremeval.align.flat import FlatPair
+        from haremeval.align.flat_spans import flat_spans
+
+        spans = None if gold.counting or run.tagging else flat_spans(gold, run)
+        if not spans or not (found := self._flat_labels(spans[:2], spans.entities, gold.name, run.name)):
+            return None
+        names, size = [document.id or "" for document in gold.documents], len(gold.documents)
+        numbers = np.array(sorted(range(size), key=names.__getitem__)).argsort()
+        notices = [*gold.origin.notices, *run.origin.notices, *run.origin.failures, *found[1]]
+        pair = FlatPair(spans.gold, spans.run, found[0], None, spans.starts, numbers, spans.digests)
+        coverage = Coverage(size, size, rungs={BY_ID if names[0] else SAME_TEXT: size})
+        return Pair(pair, (gold.origin, run.origin), {}, notices, coverage)
+
+    def _flat_labels(
+        self, sides: "Sequence[Chunks]", entities: Sequence[Iterable[Entity]], *files: str
+    ) -> tuple[Labeller, list[Notice]] | None:
+        from haremeval.align import flat
+
         counts = list(map(flat.count_labels, sides))
         labeller = Labeller(self._tagset or tagset_for(counts[0], None, self._renaming), self._renaming)
         if any(len(labeller.resolved[labels]) != 1 for written in counts for labels in written):
             return None
-        refuse_other_tagset(counts[1], flat.entities_of(run, sides[1]), labeller, run.name)
-        notices = [*gold.origin.notices, *wanted.notices, *run.origin.notices, *run.origin.failures, *given.notices]
-        for role, side, chunks, written in (("gold", gold, sides[0], counts[0]), ("run", run, sides[1], counts[1])):
-            notices += label_notices(
-                written, flat.entities_of(side, chunks), labeller, side.name, "run" if role == "run" else "gold"
-            )
-            notices += [] if written else [Notice(f"the {role} marks no entity", side.name)]
-        pair = flat.FlatPair(*sides, labeller, tokens, gold.document_starts(), documents)
-        taggings = {"gold": wanted.tagging(), "run": given.tagging()}
-        return Pair(
-            pair, (gold.origin, run.origin), taggings, notices, Coverage(pair.size, pair.size, rungs=dict(rungs))
+        refuse_other_tagset(counts[1], entities[1], labeller, files[1])
+        notices = label_notices(counts[0], entities[0], labeller, files[0], "gold")
+        notices += label_notices(counts[1], entities[1], labeller, files[1], "run")
+        empty = (
+            Notice(f"the {role} marks no entity", file)
+            for role, file, own in zip(("gold", "run"), files, counts)
+            if not own
         )
+        return labeller, [*notices, *empty]
 
 
 def _tags_alone(name: str, other: str) -> InputError:

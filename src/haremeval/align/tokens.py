@@ -1,7 +1,7 @@
 """Laying a run's tags on the gold's own tokens, where both sides are tokens."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -162,17 +162,21 @@ def _first_pieces(gold: str, run: str, key: Key, *, in_pieces: bool) -> list[int
     return list(range(len(ours))) if len(ours) == len(theirs) and not _is_shifted(ours, keyed) else None
 
 
+def _words(side: Tagged) -> Iterator[str]:
+    return (word for sentence in side.sentences if sentence for word in sentence.split(" "))
+
+
 def _as_one_stream(gold: Tagged, run: Tagged, key: Key) -> Laid | None:
     """The same tokens, with other sentence breaks. No three in a row may differ."""
-    ours, theirs = (" ".join(filter(None, side.sentences)).split(" ") for side in (gold, run))
     differing, streak = 0, 0
-    for a, b in zip(ours, theirs):
+    for a, b in zip(_words(gold), _words(run)):
         is_other = a != b and key(a) != key(b) and not has_placeholders(b)
         differing, streak = differing + is_other, streak + 1 if is_other else 0
         if streak == 3:
             return None
-    if 10 * differing > len(ours):
+    if 10 * differing > gold.bounds[-1]:
         return None
+    ours = list(_words(gold))
     text = "\n".join(" ".join(ours[start:end]) for start, end in pairwise(run.bounds.tolist()))
     places = np.arange(len(ours))
     laid = _with_own_wording(run.changed(text=lambda: text, marks=()), run, places, places)

@@ -82,7 +82,7 @@ def score_all(
     Args:
         runs: a list of inputs or of `Run`s, or a dictionary of them by name.
         executor: any `concurrent.futures.Executor` to use in place of `jobs` processes, such as a Dask client's.
-        progress: called with the number of runs done and the number in all.
+        progress: called with the number of runs done and the number in all; for a large file, with its megabytes.
 
     A run that cannot be scored is warned of and listed in `failures`; the others keep their results.
     """

@@ -19,7 +19,7 @@ def _call(function: Callable[..., Scoreboard], gold: Any, runs: list[Any], optio
     if not runs and gold.lower().endswith(".toml"):
         gold, runs, of_campaign = haremeval.load_campaign(gold)
         options = {**of_campaign, **options}
-    options.setdefault("jobs", 0 if len(runs) >= _MANY_RUNS or "group" in options else 1)
+    options.setdefault("jobs", 1 if 1 < len(runs) < _MANY_RUNS and "group" not in options else 0)
     with progress_bar() as progress:
         return function(gold, runs if runs or "group" in options else [None], progress=progress, **options)
 
@@ -64,7 +64,7 @@ def report(gold: str, runs: list[str], output: str, **options: Any) -> int:
     from haremeval.formats.writers.output import refuse_overwrite
 
     refuse_overwrite(output, [gold])
-    status = _finish(_call(haremeval.report, gold, runs, {"output": output, **options}))
+    status = _finish(_call(haremeval.report, gold, runs, {"output": output, "jobs": 0, **options}))
     tell("", [f"Wrote {output}"])
     return status
 

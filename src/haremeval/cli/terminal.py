@@ -64,7 +64,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
 
             columns = *Progress.get_default_columns(), MofNCompleteColumn()
             bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-            bar.add_task("Scoring runs", total=total)
+            bar.add_task("Scoring", total=total)
         if bar is not None:
             bar.update(bar.task_ids[0], completed=done)
 

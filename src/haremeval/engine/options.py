@@ -295,7 +295,7 @@ class Options(TypedDict, total=False):
         int | None,
         Option(
             "N",
-            "processes to use; 0 for every core (default: that, from four runs up)",
+            "processes to use; 0 for every core (default: that, from four runs up or on a large file)",
             values.whole("--jobs", 0),
             commands=_MANY,
         ),

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from haremeval.align.answer import Answer
+from haremeval.align.gold import digest_of
 from haremeval.align.pairing import Pair, Pairer
 from haremeval.align.placement import Alignment
 from haremeval.engine.inputs import held_by, loaded_of, with_metadata
@@ -16,7 +17,7 @@ from haremeval.formats.dialect import Marked, Parsed
 from haremeval.formats.reading import parse
 from haremeval.formats.sides import both_sides, gold_layers, read_together
 from haremeval.measures.catalog import MEASURES, Grouped
-from haremeval.measures.evaluation import Evaluation
+from haremeval.measures.evaluation import Evaluation, Tally
 from haremeval.measures.settings import ALT_MODES
 from haremeval.model.document import Collection
 from haremeval.model.labels import LEVELS
@@ -49,23 +50,27 @@ class Wanted(NamedTuple):
     Attributes:
         by_document: F1's parts in each document, for resampling.
         decisions: takes what it needs from an evaluation of all documents at once. It must be picklable.
+        to_add: what is needed to add it to other shards' results.
     """
 
     by_document: bool = False
     decisions: Callable[[Alignment, Evaluation, str], Any] | None = None
+    to_add: bool = False
 
 
 COUNTS_ALONE = Wanted()
 
 
 class Scored(NamedTuple):
-    """What one run yields. `parts` and `taken` go with `results`."""
+    """What one run yields. `parts`, `taken` and `tallies` go with `results`."""
 
     results: list[Result]
     parts: "list[Floats]"
     taken: list[Any]
     gold: str
     digest: str
+    tallies: Sequence[Tally] = ()
+    notices: Sequence[Notice] = ()
 
 
 class Scorer:
@@ -114,7 +119,7 @@ class Scorer:
         reading = options.reading("run")._replace(gold_labels=self.pairer.labels)
         is_plain = options["out_of_scenario"] == "drop" and options["mentions"] == "each" and not options["by"]
         is_plain = is_plain and options["min_confidence"] is None and not options["curve"]
-        may_be_flat = MEASURES[self.measure].takes_flat_tags and is_plain and not needs_documents
+        may_be_flat = MEASURES[self.measure].takes_flat * (is_plain and not needs_documents)
 
         def pair(marked: Marked) -> Pair:
             return self.pairer.pair(
@@ -196,6 +201,8 @@ class Scorer:
             pair.aligned.gold.digest(track().annotations if track else None)
             if isinstance(pair.aligned, Alignment)
             else pair.taggings["gold"].digest
+            if pair.taggings
+            else digest_of(pair.aligned.digests)
         )
         effective = _effective(options, pair, wanted)
         shared: dict[str, Any] = {
@@ -228,7 +235,8 @@ class Scorer:
             for scores, confusion in [total.tally.totals()]
         ]
         parts = [total.parts(aligned) for total in totals if wanted.by_document]
-        return Scored(results, parts, [total.taken for total in totals], str(pair.origins[0].name), digest)
+        scored = Scored(results, parts, [total.taken for total in totals], str(pair.origins[0].name), digest)
+        return scored._replace(tallies=[total.tally for total in totals], notices=notices) if wanted.to_add else scored
 
 
 def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted: Wanted) -> list[Total]:

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from haremeval.engine.inputs import Input, fetched, with_files_fetched
 from haremeval.engine.options import Checked
 from haremeval.engine.pipeline import COUNTS_ALONE, Run, Scored, Scorer, Wanted
-from haremeval.errors import InputError, UsageError, raise_first
+from haremeval.errors import HaremevalError, InputError, UsageError, raise_first
+from haremeval.formats.shards import Stream, Uncuttable, may_be_large
+from haremeval.formats.source import TooLarge
 from haremeval.model.document import Collection
 from haremeval.statistics.results import Scoreboard
 
@@ -97,7 +100,7 @@ def _elsewhere(
 ) -> Iterator[tuple[int, Scored | InputError]]:
     import pickle
 
-    from haremeval.engine.workers import outcomes
+    from haremeval.engine.workers import WORKER_DIED, outcomes
 
     packed = pickle.dumps((gold, options, any(run.source is None for run in runs)))
     tasks = {}
@@ -107,11 +110,7 @@ def _elsewhere(
         except InputError as error:
             yield index, error
     for index, outcome in outcomes(tasks, jobs, executor):
-        problem = (
-            "a worker died before it was scored: it ran out of memory, was killed, or was started by a script "
-            'that lacks `if __name__ == "__main__":`'
-        )
-        yield index, outcome or InputError(problem, runs[index].name or str(runs[index].source)[:200])
+        yield index, outcome or InputError(WORKER_DIED, runs[index].name or str(runs[index].source)[:200])
 
 
 def refuse_other_golds(scored: Sequence[Scored]) -> None:
@@ -122,6 +121,62 @@ def refuse_other_golds(scored: Sequence[Scored]) -> None:
             raise InputError(
                 f"{problem}; leave out --only-run-documents, and give the gold its text", run.results[0].run
             )
+
+
+def _board(scored: Sequence[Scored], failures: list[str]) -> Scoreboard:
+    warnings = list(dict.fromkeys(warning for run in scored for warning in run.results[0].warnings))
+    return Scoreboard(scored[0].gold, [result for run in scored for result in run.results], warnings, failures)
+
+
+def _may_shard(gold: Any, runs: list[Run], options: Checked, wanted: Wanted) -> bool:
+    """Only plain counts add up, and only files can be cut."""
+    sources = [gold, *(run.source for run in runs if run.source is not None)]
+    if not all(
+        each == "-" or os.path.isfile(each) if isinstance(each, str | os.PathLike) else False for each in sources
+    ):
+        return False
+    needs_whole = any(options[name] for name in ("by", "train", "curve", "metadata", "only_run_documents", "encoding"))
+    needs_whole = needs_whole or options["mentions"] == "once" or options["measure"] in ("tempo", "relations")
+    is_plain = wanted == COUNTS_ALONE and not needs_whole and not any(run.participation for run in runs)
+    return is_plain and any(map(may_be_large, sources))
+
+
+def _in_shards(
+    gold: Any,
+    runs: list[Run],
+    options: Checked,
+    stack: ExitStack,
+    executor: "Executor | None",
+    progress: Progress | None,
+) -> tuple[list[Scored], object, list[Run]]:
+    """What each run yields; or, where the files must be read whole, nothing but the inputs to go on with."""
+    paths: list[Any] = [gold, *(run.source for run in runs if run.source is not None)]
+    streams = {path: Stream(path, stack) for path in paths}
+    why = None
+    if any(stream.is_large for stream in streams.values()):
+        from haremeval.engine.sharding import score_in_shards
+
+        jobs = 1 if options["jobs"] is None and not executor else options["jobs"] or os.cpu_count() or 1
+        fetched_options = with_files_fetched(options)
+        try:
+            sides = ([streams[gold], *([] if run.source is None else [streams[run.source]])] for run in runs)
+            if any(run.source == gold for run in runs):
+                raise Uncuttable("it is both the gold and a run")
+            bare = (run._replace(source=None) for run in runs)
+            return (
+                [score_in_shards(*job, fetched_options, jobs, executor, progress) for job in zip(sides, bare)],
+                gold,
+                runs,
+            )
+        except Uncuttable as error:
+            why = error.args[0]
+    try:
+        whole = {path: stream.whole() for path, stream in streams.items()}
+    except TooLarge as error:
+        if isinstance(why, HaremevalError):
+            raise why from None
+        raise InputError(f"{error.problem}, as these must be: {why}", error.file) from None
+    return [], whole[gold], [run._replace(source=whole.get(run.source)) for run in runs]
 
 
 def score_runs(
@@ -142,6 +197,11 @@ def score_runs(
         raise UsageError("give at least one run")
     if sum(isinstance(each, str) and each == "-" for each in (gold, *(run.source for run in runs))) > 1:
         raise UsageError("only one input can come from standard input")
+    if _may_shard(gold, runs, options, wanted):
+        with ExitStack() as stack:
+            sharded, gold, runs = _in_shards(gold, runs, options, stack, executor, progress)
+        if sharded:
+            return ScoredRuns(_board(sharded, []), sharded, 1)
     gold = fetched(list(gold) if isinstance(gold, Iterator) else gold)
     scorer = Scorer(gold, with_files_fetched(options), holds_both=any(run.source is None for run in runs))
     options = defaults(scorer) if defaults else scorer.options
@@ -170,10 +230,8 @@ def score_runs(
         raise_first(errors)
     if any(run.group for run in runs):
         refuse_other_golds(scored)
-    results = [result for run in scored for result in run.results]
-    warnings = list(dict.fromkeys(warning for run in scored for warning in run.results[0].warnings))
     failures = [
         *map(str, errors),
         *(f"the group {name} is left out, since one of its runs failed" for name in sorted(map(str, broken))),
     ]
-    return ScoredRuns(Scoreboard(scored[0].gold, results, warnings, failures), scored, jobs)
+    return ScoredRuns(_board(scored, failures), scored, jobs)

@@ -4,11 +4,17 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import islice
 from typing import TypeVar
 
+WORKER_DIED = (
+    "a worker died before it was scored: it ran out of memory, was killed, or was started by a script "
+    'that lacks `if __name__ == "__main__":`'
+)
 Key = TypeVar("Key")
 Outcome = TypeVar("Outcome")
 
@@ -45,6 +51,30 @@ def _pool(jobs: int) -> Iterator[Executor]:
         pool.shutdown(wait=False, cancel_futures=True)
         raise
     pool.shutdown()
+
+
+@contextmanager
+def in_order(
+    tasks: Iterator[Callable[[], Outcome]], jobs: int, executor: Executor | None
+) -> Iterator[Iterator[Outcome | None]]:
+    """Only a few are under way at once, so that memory stays flat. None for one whose worker died."""
+
+    def each() -> Iterator[Outcome | None]:
+        if not executor and jobs == 1:
+            yield from (task() for task in tasks)
+            return
+        pool = executor or stack.enter_context(_pool(jobs))
+        try:
+            under_way = deque(map(pool.submit, islice(tasks, 2 * jobs)))
+            while under_way:
+                outcome = under_way.popleft().result()
+                under_way.extend(map(pool.submit, islice(tasks, 1)))
+                yield outcome
+        except BrokenExecutor:
+            yield None
+
+    with ExitStack() as stack:
+        yield each()
 
 
 def outcomes(

@@ -313,6 +313,18 @@ def _without_offsets(collection: Collection, options: ReadOptions) -> Collection
     return oriented(changed) if all(document.has_text for document in documents) else changed
 
 
+def _are_between_words(documents: Sequence[Document]) -> bool:
+    """Whether all are bare spans with no fault, as in most files. This is the quick way to tell."""
+    for document in documents:
+        text = f" {document.text} "
+        for start, end, _, _, _, mention, _, gaps in document.entities:
+            if mention or gaps or not 0 <= start < end < len(text) - 1 or text[start + 1] <= " " or text[end] <= " ":
+                return False
+            if (text[start] != " " or text[end + 1] != " ") and _fault(Entity(start, end, ()), document.text):
+                return False
+    return True
+
+
 def settle_offsets(
     collection: Collection,
     options: ReadOptions,
@@ -326,6 +338,13 @@ def settle_offsets(
     """
     stated, name = collection.counting or Counting(), collection.name
     documents = [document for document in collection.documents if document.has_text]
+    if stated[:3] == Counting()[:3] and _are_between_words(documents):
+        origin = (
+            collection.origin.stating(_described(stated))
+            if any(each.entities for each in documents)
+            else collection.origin
+        )
+        return collection.changed(origin=origin, counting=None)
     fit = _under(stated, documents)
     counting = stated if stated.is_forced else _choose(fit, documents, name, options)
     if counting != stated:

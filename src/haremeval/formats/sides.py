@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import Literal
 
 from haremeval.errors import InputError, excerpt
 from haremeval.formats.dialect import Layer, Marked, Parsed, Rank
 from haremeval.formats.options import ReadOptions, Role
-from haremeval.model.document import Collection
+from haremeval.model.document import Collection, Document
 from haremeval.model.labels import show
 from haremeval.model.tagset import fold
 
@@ -51,7 +53,7 @@ def marks_of(marked: Marked) -> set[Mark]:
 def labels_in(marked: Marked) -> set[str]:
     """As written; of a path, the category."""
     if isinstance(marked, Collection):
-        written = {entity.labels for document in marked.documents for entity in document.all_entities()}
+        written = set(map(attrgetter("labels"), chain.from_iterable(map(Document.all_entities, marked.documents))))
         return {label[0] for labels in written for label in labels}
     return {label for chunks in marked.loose_chunks() for label in chunks.labels}
 

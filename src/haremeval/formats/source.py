@@ -3,7 +3,10 @@
 import os
 import re
 import sys
-from typing import BinaryIO, NamedTuple
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, NamedTuple
 
 from haremeval.errors import InputError, UsageError
 
@@ -11,6 +14,10 @@ MOST_BYTES = 256 * 2**20
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)""", re.IGNORECASE)
 _USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _OFTEN_FALSE = re.compile(r"utf.?(?:8|16|32).*|(?:us.)?ascii|iso.?8859.1|latin.?1|(?:windows|cp).?1252", re.IGNORECASE)
+
+
+class TooLarge(InputError):
+    pass
 
 
 class Source(NamedTuple):
@@ -62,42 +69,49 @@ def _fetch_folder(name: str) -> Folder:
     return Folder(name.rstrip(os.sep) or name, files, hidden)
 
 
-def fetch_file(path: str | os.PathLike[str]) -> Source:
-    """Read a file, or standard input for `-`, and undo gzip."""
-    name = os.fspath(path)
+@contextmanager
+def reading_errors(name: str) -> Iterator[None]:
     try:
-        if name == "-":
-            name = "<stdin>"
-            if sys.stdin is None:
-                raise InputError("standard input is closed", name)
-            data = _bounded(sys.stdin.buffer, name)
-        else:
-            with open(name, "rb") as stream:
-                data = _bounded(stream, name)
-    except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}", name) from None
-    return Source(name, _gunzip(data, name) if data.startswith(b"\x1f\x8b") else data)
+        yield
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None)
+        problem = f"cannot read it: {reason}" if reason else f"the gzip data is damaged or cut short ({error})"
+        raise InputError(problem, name) from None
 
 
-def _bounded(stream: BinaryIO, name: str) -> bytes:
+def fetch_file(path: str | os.PathLike[str]) -> Source:
+    """Read a file, or standard input for `-`."""
+    name = os.fspath(path)
+    if name != "-":
+        with reading_errors(name), open(name, "rb") as stream:
+            return source_in(stream, name)
+    if sys.stdin is None:
+        raise InputError("standard input is closed", "<stdin>")
+    return source_in(sys.stdin.buffer, "<stdin>")
+
+
+def source_in(stream: IO[bytes], name: str) -> Source:
+    """With gzip undone."""
+    with reading_errors(name):
+        data = _bounded(stream.read, name)
+        if data.startswith(b"\x1f\x8b"):
+            import gzip
+            import io
+
+            data = _bounded(gzip.GzipFile(fileobj=io.BytesIO(data)).read, name)
+    return Source(name, data)
+
+
+def _bounded(read: Callable[[int], bytes], name: str) -> bytes:
     pieces: list[bytes] = []
     piece_size = 16 * 2**20
-    while piece := stream.read(piece_size):
+    while piece := read(piece_size):
         pieces.append(piece)
         if len(pieces) * piece_size > MOST_BYTES:
-            raise InputError(f"it is larger than the limit of {MOST_BYTES // 2**20} MiB", name)
+            raise TooLarge(
+                f"it is larger than the limit of {MOST_BYTES // 2**20} MiB for a file that is read whole", name
+            )
     return b"".join(pieces)
-
-
-def _gunzip(data: bytes, name: str) -> bytes:
-    import gzip
-    import io
-    import zlib
-
-    try:
-        return _bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), name)  # type: ignore[arg-type]
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"the gzip data is damaged or cut short ({error})", name) from None
 
 
 def decode(source: Source, choices: tuple[str, ...] = ()) -> str:

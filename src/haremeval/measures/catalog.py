@@ -58,7 +58,8 @@ class Measure(NamedTuple):
     headline: str
     """The score that ranks runs."""
     has_alt_modes: bool = True
-    takes_flat_tags: bool = False
+    takes_flat: tuple[str, ...] = ()
+    """Which of `tags` and `spans` may skip the document model."""
     takes_gaps: bool = False
     """Whether it can score a discontinuous entity."""
     track: Callable[[], Track] | None = None
@@ -122,9 +123,9 @@ def _relations_track() -> Track:
 
 MEASURES = {
     "harem": Measure(partial(_entities, HaremJudge), "classification"),
-    "exact": Measure(partial(_entities, ExactJudge), "exact", takes_flat_tags=True, takes_gaps=True),
+    "exact": Measure(partial(_entities, ExactJudge), "exact", takes_flat=("tags", "spans"), takes_gaps=True),
     **{
-        name: Measure(partial(_recounted, name), headline, has_alt_modes=False, takes_flat_tags=True)
+        name: Measure(partial(_recounted, name), headline, has_alt_modes=False, takes_flat=("tags",))
         for name, headline in (("semeval", "strict"), ("token", "token"), ("overlap", "overlap"))
     },
     "harem1": Measure(_first_harem, "identification", has_alt_modes=False),

@@ -81,16 +81,36 @@ class EntityEvaluation(Evaluation):
     def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
         cases = self._verdicts.cases
         assert isinstance(cases, Cases), "only the document model knows where each case stands"
-        live = self._verdicts.decided
+        live, lone = self._verdicts.decided, Memo(self._lone)
         for index in range(len(cases.layouts)):
-            found = [
-                decision
-                for shape, place in cases.walk(index)
-                if with_veiled or shape in live
-                for decision in self._decide(cases, index, shape, place)
-                if with_veiled or decision.outcome != outcomes.VEILED
-            ]
+            found: list[Decision] = []
+            golds, runs = cases.layouts[index].lone, cases.run[index]
+            for shape, place in cases.walk(index):
+                if not with_veiled and shape not in live:
+                    continue
+                if not isinstance(place, Group) and (each := lone[shape]):
+                    gold = None if each.gold is None else item_of(place, golds[place], each.gold)
+                    run = None if each.run is None else item_of(place, runs[place], each.run)
+                    found.append(Decision(index, each.outcome, gold, run, each))
+                else:
+                    found += (
+                        d
+                        for d in self._decide(cases, index, shape, place)
+                        if with_veiled or d.outcome != outcomes.VEILED
+                    )
             yield from sorted(with_boundaries(found + omitted_decisions(cases, index)), key=in_text_order)
+
+    def _lone(self, shape: Shape) -> Valuation | None:
+        """Most cases are one whole verdict that tells of every entity in them."""
+        verdicts = self._verdicts.of_view[self._verdicts.view(shape)][self._mode]
+        if len(verdicts) != 1 or verdicts[0][1] != 1 or len(shape[2]) != 1:
+            return None
+        valuation = verdicts[0][0]
+        return (
+            valuation
+            if (valuation.gold is not None, valuation.run is not None) == (bool(shape[1]), bool(shape[2][0]))
+            else None
+        )
 
     def _decide(self, cases: Cases, index: int, shape: Shape, place: Span | Group) -> Iterator[Decision]:
         structure, run = shape[0], cases.run[index]

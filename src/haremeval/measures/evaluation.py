@@ -176,6 +176,16 @@ class Tally:
         for valuation, weight, documents in evaluation.entries():
             weights[valuation] += weight * len(documents)
 
+    def merge(self, other: "Tally") -> None:
+        """One from another process, whose valuations are other objects though they are worth the same."""
+
+        def worth(each: Valuation) -> object:
+            return each.outcome, each.amounts, *map(tuple, (each.places.rows, each.places.run_rows, each.places.cells))
+
+        own = {worth(each): each for each in self._weights}
+        for valuation, weight in other._weights.items():
+            self._weights[own.setdefault(worth(valuation), valuation)] += weight
+
     def totals(self) -> tuple[dict[str, Score], Confusion]:
         weights = self._weights
         alike: defaultdict[Places, list[Valuation]] = defaultdict(list)

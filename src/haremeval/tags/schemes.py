@@ -23,7 +23,11 @@ def is_outside(tag: str) -> bool:
 
 def has_affix(tag: str) -> bool:
     """Whether this reads as a tag with a label, such as B-PER or PER-B."""
-    return len(tag) > 2 and bool(PREFIXED.fullmatch(tag) or SUFFIXED.fullmatch(tag))
+    return (
+        len(tag) > 2
+        and (tag[1] in "-_:" or tag[-2] in "-_")
+        and bool(PREFIXED.fullmatch(tag) or SUFFIXED.fullmatch(tag))
+    )
 
 
 def is_tag(field: str) -> bool:

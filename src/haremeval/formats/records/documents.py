@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, repeat
+from itertools import accumulate, chain, repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from haremeval.errors import MOST_ERRORS, InputError, excerpt, raise_first
@@ -13,13 +14,14 @@ from haremeval.formats.records.entities import EntityReader
 from haremeval.formats.records.table import Habits, Table, Unscored
 from haremeval.formats.replies.documents import failure, marked_documents, with_failures
 from haremeval.formats.replies.literals import Unreadable
-from haremeval.model.document import UNPLACED, Collection, Counting, Document, Entity, Omitted, Origin
+from haremeval.model.document import UNPLACED, Collection, Counting, Document, Entity, Labels, Omitted, Origin
 from haremeval.model.notices import Notice
 from haremeval.tags.schemes import has_affix, is_outside
 from haremeval.text.positions import Span
 from haremeval.text.words import cuts_word
 
 _OUTSIDE = (("O",),)
+_new = tuple.__new__  # Skips the named tuple's Python-level constructor.
 _NO_METADATA: dict[str, str] = {}
 
 
@@ -39,7 +41,10 @@ def _plain(value: Any) -> str:
 
 
 def identifiers(table: Table, fields: Fields) -> list[str | None]:
-    found = [None if value is None else _plain(value) or None for value in table.get(fields.identifier or "")]
+    found = [
+        value.strip() or None if type(value) is str else None if value is None else _plain(value)
+        for value in table.get(fields.identifier or "")
+    ]
     if len(set(found)) == len(found) or not fields.identifier:
         return found
     contents = table.get(fields.text or fields.tokens or "")
@@ -118,7 +123,8 @@ def _laid_out(tokens: list[str], text: str | None) -> tuple[str, Sequence[Span]]
 def _bare_documents(table: Table, fields: Fields, *, counts_tokens: bool = False) -> list[Document]:
     columns = identifiers(table, fields), table.get(fields.text or ""), metadata(table, fields), table.lines
     documents = [
-        Document(key, text or "", (), (), (), (), own, line, text is not None) for key, text, own, line in zip(*columns)
+        _new(Document, (key, text or "", (), (), (), (), own, line, text is not None, (), None))
+        for key, text, own, line in zip(*columns)
     ]
     for row, value in enumerate(table.get(fields.tokens) if fields.tokens else ()):
         if value is not None and not isinstance(value, Unreadable):
@@ -140,7 +146,8 @@ def read_marked(table: Table, fields: Fields, key: str, options: ReadOptions) ->
 def read_entities(table: Table, fields: Fields, key: str, label_key: str | None, options: ReadOptions) -> Collection:
     reader = EntityReader(table.name, label_key, options.tag_names or table.tag_names.get(key, ()))
     rows, failures = _entities(table, key, reader, options, fields.habits)
-    if _are_tagged_pieces(rows):
+    written = set(map(itemgetter(2), chain.from_iterable(rows)))
+    if _are_tagged_pieces(written):
         from haremeval.formats.records.pieces import joined_pieces
 
         texts = table.get(fields.text or "")
@@ -150,10 +157,12 @@ def read_entities(table: Table, fields: Fields, key: str, label_key: str | None,
         fields = fields._replace(text=_text_that_fits(table, fields, rows))
     counting = _counting(reader, fields, key)
     documents = _bare_documents(table, fields, counts_tokens=(options.offsets or counting).unit == "tokens")
-    if _marks_outside(rows, documents, options):
+    if _OUTSIDE in written and _marks_outside(rows, documents, options):
         rows = [[entity for entity in row if entity.labels != _OUTSIDE] for row in rows]
-    documents = [document._replace(entities=row) for document, row in zip(documents, rows)]
-    for row, value in enumerate(table.get(key) if options.role == "gold" else ()):
+    documents = [_new(Document, (*document[:2], row, *document[3:])) for document, row in zip(documents, rows)]
+    for row, value in enumerate(
+        table.get(key) if options.role == "gold" and Unscored in map(type, table.get(key)) else ()
+    ):
         if isinstance(value, Unscored):
             documents[row] = documents[row]._replace(omitted=[Omitted(0, len(documents[row].text))])
     what = (
@@ -172,6 +181,8 @@ def read_entities(table: Table, fields: Fields, key: str, label_key: str | None,
 def _entities(
     table: Table, key: str, reader: EntityReader, options: ReadOptions, habits: Habits
 ) -> tuple[list[list[Entity]], list[Notice]]:
+    if whole := reader.read_all(table.get(key), table.lines):
+        return whole, []
     rows: list[list[Entity]] = []
     failures, errors = [], []
     # A record may leave out its usual field of entities, if it has none. It may not leave out an answer.
@@ -215,9 +226,9 @@ def _counting(reader: EntityReader, fields: Fields, key: str) -> Counting:
     return Counting("tokens" if fields.tokens and not fields.text and "characters" not in units else "characters")
 
 
-def _are_tagged_pieces(rows: Sequence[Sequence[Entity]]) -> bool:
+def _are_tagged_pieces(used: set[Labels]) -> bool:
     """Whether each item is a token or word piece with its tag."""
-    written = {labels[0][0] for labels in {entity.labels for row in rows for entity in row} if labels}
+    written = {labels[0][0] for labels in used if labels}
     tags = {name for name in written if not is_outside(name)}
     return (
         bool(tags)

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter, le
 from typing import Any
 
 from haremeval.errors import InputError, excerpt
@@ -111,6 +112,36 @@ class EntityReader:
 
     def error(self, problem: str) -> InputError:
         return InputError(problem, self.file, self.line)
+
+    def read_all(self, values: Sequence[Any], lines: Sequence[int]) -> list[list[Entity]] | None:
+        """A whole column at once, if its entities are alike and have just two offsets and a label."""
+        items = list(itertools.chain.from_iterable(values)) if set(map(type, values)) == {list} else []
+        if not items or self._label_key or set(map(type, items)) not in ({dict}, {list}) or set(map(len, items)) != {3}:
+            return None
+        self.line = next(line for line, value in zip(lines, values) if value)
+        keys = entity_keys(items[0]) if isinstance(items[0], dict) else None
+        try:
+            starts, ends, labels = (
+                list(map(itemgetter(key), items)) for key in ((keys.start, keys.end, keys.label) if keys else range(3))
+            )
+        except KeyError:
+            return None
+        if {*map(type, starts), *map(type, ends)} != {int} or set(map(type, labels)) != {str}:
+            return None
+        if min(starts) < 0 or max(ends) >= _LARGEST_OFFSET or not all(map(le, starts, ends)):
+            return None
+        self._entities(items[:1])
+        sizes = list(map(len, values))
+        each_line = itertools.chain.from_iterable(map(itertools.repeat, lines, sizes))
+        rest = map(itertools.repeat, (_NO_ATTRIBUTES, None, None, ()))
+        found = list(
+            map(
+                _new_entity,
+                itertools.repeat(Entity),
+                zip(starts, ends, map(self._labels.__getitem__, labels), each_line, *rest),
+            )
+        )
+        return [found[low:high] for low, high in itertools.pairwise(itertools.accumulate(sizes, initial=0))]
 
     def read(self, value: Any) -> list[Entity]:
         value = _as_columns(value) if isinstance(value, dict) else value

@@ -76,8 +76,23 @@ class _Scanner:
             yield value, line
 
 
+def _plain_lines(text: str) -> list[Any] | None:
+    """An object on every line is by far the commonest, and is parsed in one call."""
+    body = text.rstrip()
+    breaks = body.count("\n")
+    if not breaks or body[0] != "{" or body.count("}\n{") + body.count("}\r\n{") != breaks:
+        return None
+    try:
+        records: list[Any] = json.loads("[" + body.replace("\n", ",\n") + "]")
+    except (ValueError, RecursionError):
+        return None
+    return records if len(records) == breaks + 1 else None
+
+
 def json_values(content: Content, start: int) -> tuple[list[Any], list[int]]:
     """The values of JSON Lines, or the elements of a lone array of records, or a lone value."""
+    if not start and (records := _plain_lines(content.text)):
+        return records, list(range(1, len(records) + 1))
     scanner = _Scanner(content, start)
     found = list(scanner.values())
     if len(found) != 1:

@@ -58,7 +58,7 @@ def _from_strings(table: Table, key: str, sample: list[Any]) -> Table:
     strings = [value for value in sample if isinstance(value, str)]
     if key in table.replies:
         return table
-    split = [re.split(r"[\s,]+", value.strip()) for value in strings]
+    split = [re.split(r"[\s,]+", value.strip(), maxsplit=50)[:50] for value in strings if "O" in value or "-" in value]
     if 2 * sum(len(tags) > 1 and are_tags(tags) and all(map(_may_be_tag, tags)) for tags in split) > len(sample):
         values = [re.findall(r"[^\s,]+", value) if isinstance(value, str) else value for value in table.get(key)]
         return table.with_columns({key: values})

@@ -15,6 +15,9 @@ class Unscored:
     """The value of a task that nobody finished: left out of a gold, and no entities in a run."""
 
 
+_NO_VALUES = (Exception, Unscored)
+
+
 class Habits(NamedTuple):
     """What a dialect says of its records.
 
@@ -58,8 +61,12 @@ class Table(NamedTuple):
     def sample(self, key: str) -> list[Any]:
         """Values that are not empty, from all through the file."""
         values = self.columns.get(key, [])
-        filled = [value for value in values if value and not isinstance(value, Exception | Unscored)]
-        return filled[:: len(filled) // _SAMPLE + 1]
+        step = len(values) // _SAMPLE + 1
+        filled = list(filter(None, values[::step]))
+        if step > 1 and 4 * len(filled) < _SAMPLE:
+            filled = list(filter(None, values))
+            filled = filled[:: len(filled) // _SAMPLE + 1]
+        return [value for value in filled if not isinstance(value, _NO_VALUES)]
 
     def items(self, key: str) -> list[Any]:
         """Some members of the column's lists."""
