@@ -4,7 +4,7 @@ Joining tokens puts spaces where the sentence had none, as before a comma, so su
 """
 
 from haremeval.errors import InputError, excerpt
-from haremeval.formats.offsets import unmarked
+from haremeval.formats.conventions import unmarked
 from haremeval.model.document import UNPLACED, Collection, Document, Entity
 from haremeval.text.words import cuts_word, kinds, loose_wording
 

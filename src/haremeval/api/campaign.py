@@ -5,7 +5,8 @@ import re
 import tomllib
 from typing import Any, NamedTuple
 
-from haremeval.engine.options import Options, Path, check, declared
+from haremeval.engine.options import Options, check, declared
+from haremeval.engine.options.option import Path
 from haremeval.engine.pipeline import Run
 from haremeval.engine.runs import matching
 from haremeval.engine.sets import TestSets

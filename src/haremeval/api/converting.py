@@ -8,7 +8,8 @@ from typing import NamedTuple, Unpack
 
 from haremeval.engine.inputs import Input
 from haremeval.engine.inspecting import opened
-from haremeval.engine.options import ConvertOptions, Path, check
+from haremeval.engine.options import ConvertOptions, check
+from haremeval.engine.options.option import Path
 from haremeval.errors import InputError, UsageError, choose, excerpt
 from haremeval.formats.writers.catalog import WRITERS, format_for, written
 from haremeval.formats.writers.flatten import ALT_POLICIES, VAGUE_POLICIES, Flattener, Policy

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Unpack
 
 from haremeval.api.results import Results, warn
 from haremeval.engine.inputs import Input
-from haremeval.engine.options import Checked, Options, Path, check
+from haremeval.engine.options import Checked, Options, check
+from haremeval.engine.options.option import Path
 from haremeval.engine.pipeline import Scorer, Wanted
 from haremeval.engine.ranking import ranked
 from haremeval.engine.runs import Progress, Runs, as_runs, score_runs

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Unpack
 
 from haremeval.api.results import Result, Results, warn
 from haremeval.engine.inputs import Input, read_collection
-from haremeval.engine.options import Checked, Columns, Options, Strings, check
+from haremeval.engine.options import Checked, Options, check
+from haremeval.engine.options.option import Columns, Strings
 from haremeval.engine.pipeline import Run
 from haremeval.engine.runs import Progress, Runs, as_runs, score_runs
 from haremeval.engine.sets import on_each_set

@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol
 from haremeval.align.answer import fingerprints
 from haremeval.align.pairing import decoded
 from haremeval.align.units import repeated_documents
-from haremeval.engine.options import Checked, Path
+from haremeval.engine.options import Checked
+from haremeval.engine.options.option import Path
 from haremeval.errors import InputError, UsageError, raise_first
 from haremeval.formats.dialect import Layer, Marked, Parsed, one_layer
 from haremeval.formats.options import ReadOptions

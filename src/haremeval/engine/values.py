@@ -121,7 +121,7 @@ def dialect(value: object) -> str:
 
 
 def offsets(value: Any) -> Counting:
-    from haremeval.formats.offsets import parse_counting
+    from haremeval.formats.conventions import parse_counting
 
     return parse_counting(listed(value))
 

@@ -3,7 +3,6 @@
 import re
 from itertools import islice
 
-from haremeval.formats.replies.lists import says_nothing
 from haremeval.model.document import UNPLACED, Collection, Entity
 from haremeval.model.labels import is_category, parse_labels
 
@@ -26,6 +25,8 @@ def oriented(collection: Collection) -> Collection:
     ]
     if not pairs:
         return collection
+    from haremeval.formats.replies.lists import says_nothing
+
     sample = list(islice(pairs, 0, None, len(pairs) // _SAMPLE + 1))
 
     def as_label(place: int) -> tuple[int, ...]:

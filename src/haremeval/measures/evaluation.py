@@ -116,7 +116,6 @@ class Item(NamedTuple):
     spans: tuple[Span, ...]
     label: str
     line: int
-    inferred: bool = False
     wording: str | None = None
     whole: Span | None = None
 

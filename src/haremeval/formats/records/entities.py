@@ -10,93 +10,26 @@ from haremeval.errors import InputError, excerpt
 from haremeval.formats.pairs import either_way
 from haremeval.formats.records import names
 from haremeval.formats.records.entity_keys import EntityKeys, entity_keys
+from haremeval.formats.records.entity_shapes import (
+    TUPLES,
+    as_columns,
+    has_label,
+    inner_key,
+    is_columnar,
+    is_list,
+    labelled_group,
+    tuple_keys,
+)
 from haremeval.memo import Memo
 from haremeval.model.document import UNPLACED, Entity, Labels
 from haremeval.model.labels import HAREM_CATEGORIES, parse_labels
 from haremeval.model.tagset import fold
 
-_TUPLES = {
-    "nn": ("start", "end"),
-    "nns": ("start", "end", "label"),
-    "nnn": ("start", "end", "label"),
-    "nnss": ("start", "end", "label", "text"),
-    "snn": ("label", "start", "end"),
-    "snns": ("text", "start", "end", "label"),
-    "ssnn": ("text", "label", "start", "end"),
-    "ls": ("span", "label"),
-    "sl": ("label", "span"),
-    "lss": ("span", "label", "text"),
-    "sls": ("text", "span", "label"),
-    "ssl": ("text", "label", "span"),
-}
-_KINDS = {str: "s", int: "n", float: "f", list: "l", tuple: "l"}
 _LABELLED = re.compile(r"([A-Z][A-Z_/]+): (.+)")
 _REMARK = re.compile(r"(?i)reason\w*|explanations?|thoughts?|analysis|comments?|notes?|justifica\w+|text|sentence")
 _NO_ATTRIBUTES: dict[str, str] = {}
 _LARGEST_OFFSET = 2**48
 _new_entity = tuple.__new__  # Skips the named tuple's Python-level constructor, in the hottest loop.
-
-
-def tuple_keys(item: Sequence[Any]) -> tuple[str, ...] | None:
-    """What the members of a tuple are. Fractions after them are scores, of which the last is a probability."""
-    shape = "".join(_KINDS.get(type(part), "?") for part in item[:7])
-    if shape == "sss" and item[0].isdecimal() and item[1].isdecimal():
-        shape = "nns"
-    keys = _TUPLES.get(shape.rstrip("f"), ("", " ") if shape.rstrip("f") == "ss" else None)
-    keys = keys or (_TUPLES["nns"] if re.fullmatch("nns[nf]+", shape) else None)
-    if shape.startswith("nnf") and not keys:
-        return None
-    return keys and (*keys, *["logit"] * (len(shape) - len(keys) - 1), "score")[: len(shape)]
-
-
-def is_columnar(value: Mapping[Any, Any]) -> bool:
-    """Whether a dictionary holds entities as parallel lists, as a Hugging Face data set does."""
-    if len(value) < 2 or not all(isinstance(each, list) for each in value.values()):
-        return False
-    keys = [str(key) for key in value]
-    is_placed = any(re.search("start|begin", key.lower()) for key in keys) and any("end" in key.lower() for key in keys)
-    is_named = names.first_of(keys, names.LABEL) and names.first_of(keys, (*names.WORDING, "entity"))
-    return bool(is_placed or is_named) and len({len(each) for each in value.values()}) == 1
-
-
-def _as_columns(value: Mapping[Any, Any]) -> Mapping[Any, Any]:
-    """`{"entities": ["Ana"], "types": ["PER"]}`, as a list of entities."""
-    lists = [
-        key for key, each in value.items() if isinstance(each, list) and all(isinstance(item, str) for item in each)
-    ]
-    wording = names.first_of(map(str, lists), ("entities", "mentions", "names", "words", "spans", "texts"))
-    label = names.first_of(map(str, lists), ("types", "labels", "tags", "categories", "entity_types", "classes"))
-    if not wording or not label:
-        return value
-    return {
-        "entities": [
-            {"text": text, "label": name} for text, name in itertools.zip_longest(value[wording], value[label])
-        ]
-    }
-
-
-def has_label(item: Any) -> bool:
-    if isinstance(item, dict):
-        keys = entity_keys(item)
-        return bool(keys.label and (keys.start or keys.place or keys.wording))
-    return isinstance(item, list | tuple) and any(key in ("label", "") for key in tuple_keys(item) or ())
-
-
-def inner_key(value: Mapping[Any, Any]) -> Any:
-    """The key under which a wrapper holds its entities; None if the keys are labels, mentions or fields."""
-    held = [key for key, each in value.items() if isinstance(each, list | dict) and not names.is_aside(str(key))]
-    key = names.first_of((key for key in held if isinstance(key, str)), names.ENTITIES)
-    if key is not None:
-        # A label may be named `label`, and then its list is of bare mentions.
-        is_label = (
-            names.snake(key) in names.LABEL
-            and isinstance(value[key], list)
-            and all(isinstance(each, str) for each in value[key])
-        )
-        return None if is_label else key
-    if len(held) == 1 and isinstance(value[held[0]], list) and (not value[held[0]] or has_label(value[held[0]][0])):
-        return held[0]
-    return None
 
 
 class EntityReader:
@@ -144,7 +77,7 @@ class EntityReader:
         return [found[low:high] for low, high in itertools.pairwise(itertools.accumulate(sizes, initial=0))]
 
     def read(self, value: Any) -> list[Entity]:
-        value = _as_columns(value) if isinstance(value, dict) else value
+        value = as_columns(value) if isinstance(value, dict) else value
         for _ in range(3):
             if isinstance(value, dict) and not is_columnar(value) and (key := inner_key(value)) is not None:
                 value = value[key]
@@ -154,7 +87,7 @@ class EntityReader:
             else:
                 return (
                     self._entities([value])
-                    if has_label(value) and not any(map(_is_list, value.values()))
+                    if has_label(value) and not any(map(is_list, value.values()))
                     else list(self._grouped(value))
                 )
         if not isinstance(value, list | tuple):
@@ -170,7 +103,7 @@ class EntityReader:
                 if isinstance(item, Entity):
                     entities.append(item)
                     continue
-            if len(item) == 2 and (group := _labelled_group(item)):
+            if len(item) == 2 and (group := labelled_group(item)):
                 entities += self._grouped(group)
                 continue
             shape = (*item, *map(type, item.values()))
@@ -204,7 +137,7 @@ class EntityReader:
             return dict(item)
         if not isinstance(item, list | tuple) or not (keys := tuple_keys(item)):
             if isinstance(item, list | tuple) and any(isinstance(part, float) for part in item[:2]):
-                return dict(zip(_TUPLES["nns"], item))
+                return dict(zip(TUPLES["nns"], item))
             raise self.error(f"expected an entity, such as [start, end, label]; found {excerpt(item)}")
         fields = dict(zip(keys, item))
         if "" in fields:
@@ -218,14 +151,14 @@ class EntityReader:
         for key, value in groups.items():
             if isinstance(value, str) and _REMARK.fullmatch(str(key)):
                 continue
-            if isinstance(value, dict) and all(map(_is_list, value.values())):
+            if isinstance(value, dict) and all(map(is_list, value.values())):
                 value = [{"text": text, "span": span} for text, spans in value.items() for span in spans]
-            for item in value if _is_list(value) else [] if value is None else [value]:
+            for item in value if is_list(value) else [] if value is None else [value]:
                 if isinstance(item, str):
                     yield either_way(item, str(key), self.line)
                 elif isinstance(item, dict):
                     yield from self._entities([item if has_label(item) else {**item, "label": key}])
-                elif _is_list(item):
+                elif is_list(item):
                     yield from self._entities(
                         [item if has_label(item) and len(item) > 3 else self._with_label(item, str(key))]
                     )
@@ -263,7 +196,7 @@ class EntityReader:
     def _place(self, item: dict[str, Any], keys: EntityKeys) -> tuple[int, int, tuple[tuple[int, int], ...]]:
         if keys.place:
             written = item[keys.place]
-            parts = written if all(map(_is_list, written)) else [written]
+            parts = written if all(map(is_list, written)) else [written]
             if "ind" in keys.place.lower() or not written or any(len(part) != 2 for part in parts):
                 raise self.error(
                     f"expected [start, end] under {keys.place!r}, or 'start' and 'end'; found {excerpt(written)}"
@@ -325,24 +258,6 @@ class EntityReader:
         return {
             str(key).upper(): str(value) for key, value in attributes.items() if value not in (None, "")
         } or _NO_ATTRIBUTES
-
-
-def _labelled_group(item: Mapping[Any, Any]) -> dict[str, Any] | None:
-    """`{"type": "PER", "entities": ["Ana", "Rui"]}`."""
-    keys = [key for key in item if isinstance(key, str)]
-    label, members = (
-        names.first_of(keys, names.LABEL),
-        names.first_of(keys, ("entities", "mentions", "names", "values")),
-    )
-    return (
-        {item[label]: item[members]}
-        if label and members and isinstance(item[label], str) and _is_list(item[members])
-        else None
-    )
-
-
-def _is_list(value: Any) -> bool:
-    return isinstance(value, list | tuple)
 
 
 def _number(value: Any) -> float | None:

@@ -10,8 +10,9 @@ from haremeval.formats.dialect import Layer, Marked, Parsed, Rank
 from haremeval.formats.options import ReadOptions
 from haremeval.formats.records import names
 from haremeval.formats.records.documents import Fields, read_entities, read_marked
-from haremeval.formats.records.entities import EntityReader, has_label
+from haremeval.formats.records.entities import EntityReader
 from haremeval.formats.records.entity_keys import entity_keys
+from haremeval.formats.records.entity_shapes import has_label
 from haremeval.formats.records.spreading import are_tags, is_named_to_be_read, spread
 from haremeval.formats.records.table import Habits, Table
 from haremeval.formats.sides import sides_named

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from haremeval.formats.offsets import unmarked
+from haremeval.formats.conventions import unmarked
 from haremeval.model.document import UNPLACED, Entity
 from haremeval.model.labels import parse_labels, show
 from haremeval.tags.decoder import Decoded, tags_at

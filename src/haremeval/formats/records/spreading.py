@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from haremeval.formats.records import names
-from haremeval.formats.records.entities import has_label, inner_key, is_columnar
+from haremeval.formats.records.entity_shapes import has_label, inner_key, is_columnar
 from haremeval.formats.records.table import Table, columns_of
 from haremeval.formats.replies.lists import says_nothing
 from haremeval.formats.replies.literals import Unreadable, value_in

@@ -233,7 +233,6 @@ class _Explainer:
             (first[0].span, second[0].span),
             f"{bundle[0]} ({facets})",
             chain[0].line if chain else first[0].line,
-            not is_declared,
         )
         return item, f"{('gold', 'run')[side]}: {how}"
 
