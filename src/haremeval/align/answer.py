@@ -102,6 +102,13 @@ class Answer:
         self._pair = pair
 
     def paired(self, gold_columns: tuple[str, ...]) -> Pair:
+        try:
+            return self._chosen(gold_columns)
+        finally:
+            # These refer back to this object, and would keep the whole run until the collector came by.
+            del self._pairs, self._likeness
+
+    def _chosen(self, gold_columns: tuple[str, ...]) -> Pair:
         parsed, options = self._parsed, self._options
         layers = candidates(parsed)
         named = [layer for layer in layers if layer.side == "run"]

@@ -11,7 +11,6 @@ from haremeval.model.labels import Labeller
 from haremeval.model.notices import Kind, Notice
 
 _ENOUGH_TO_TELL = 10
-NOT_IN_GOLD = "a label is not in the gold"
 
 
 def count_labels(entities: Sequence[Entity]) -> Counter[Labels]:
@@ -20,7 +19,7 @@ def count_labels(entities: Sequence[Entity]) -> Counter[Labels]:
 
 def outside_tagset(unknown: set[str], *, is_own: bool, role: Role) -> str:
     names = ", ".join(name[:40] for name in sorted(unknown)[:12]) + ", …" * (len(unknown) > 12)
-    problem = NOT_IN_GOLD if is_own else "a category is not in the tagset"
+    problem = "a label is not in the gold" if is_own else "a category is not in the tagset"
     return problem + f" ({names})" * (len(unknown) > 1) + " (see --map)" * (role == "run")
 
 
@@ -43,7 +42,9 @@ def label_notices(
             elif tagset.cut(label) != label:
                 problems.setdefault(labels, []).append(("a label is cut back to the tagset", "/".join(label), kinds[1]))
     notices = [
-        Notice(problem, file, entity.line, detail, kind=kind)
+        Notice(
+            problem, file, entity.line, detail, 1, kind, "unknown label" if problem is outside and tagset.own else ""
+        )
         for entity in (entities if problems else ())
         if entity.labels in problems
         for problem, detail, kind in problems[entity.labels]

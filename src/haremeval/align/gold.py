@@ -232,7 +232,7 @@ def prepare(collection: Collection, tagset: Tagset | None, renaming: Renaming) -
     labeller = Labeller(tagset or tagset_for(written, collection.tagset, renaming), renaming)
     notices = [*collection.origin.notices, *label_notices(written, entities, labeller, name, "gold")]
     if not entities:
-        notices.append(Notice("the gold marks no entity", name))
+        notices.append(Notice("the gold marks no entity", name, topic="no entity"))
     # A copy, so that a cache in the collection makes no cycle, and a gold's memory is freed once it is dropped.
     return Gold(collection.changed(), labeller, notices, is_listed=is_listed)
 

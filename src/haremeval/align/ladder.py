@@ -67,7 +67,7 @@ def _align_rows(gold: Gold, run: Collection, options: ReadOptions) -> Alignment:
     alignment = Alignment(gold, run)
     for row, own in zip(run.documents, units):
         if not own:
-            alignment.note("a document that the gold lacks is ignored", row.line, str(row.id))
+            alignment.ignore("document", row.line, str(row.id))
             continue
         alignment.rungs[rung] += 1
         if gold.documents[own[0].document].document.has_text:
@@ -176,7 +176,7 @@ def _align_changed(
             alignment.paired.add(twins[number])
             _settle(Passage(alignment, rows, [gold.whole(twins[number])]))
         elif not passage:
-            alignment.note("a document that the gold lacks is ignored", rows[0].line, str(rows[0].id))
+            alignment.ignore("document", rows[0].line, str(rows[0].id))
         elif index in taken and number not in twins:
             return False
         elif not passage.source.ink and any(failure.line == rows[0].line for failure in alignment.failures):

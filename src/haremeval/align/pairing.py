@@ -172,7 +172,7 @@ class Pairer:
             )
         notices = [*gold.notices, *origin.notices, *origin.failures, *alignment.notices]
         notices += label_notices(written, entities, gold.labeller, run.name, "run")
-        notices += [] if entities else [Notice("the run marks no entity", run.name)]
+        notices += [] if entities else [Notice("the run marks no entity", run.name, topic="no entity")]
         coverage = alignment.coverage._replace(rungs=dict(rungs)) if rungs else alignment.coverage
         taggings = {role: side.tagging for role, side in (("gold", gold.collection), ("run", run)) if side.tagging}
         return Pair(alignment, (gold.collection.origin, origin), taggings, notices, coverage, tokens)
@@ -247,7 +247,7 @@ class Pairer:
         notices = label_notices(counts[0], entities[0], labeller, files[0], "gold")
         notices += label_notices(counts[1], entities[1], labeller, files[1], "run")
         empty = (
-            Notice(f"the {role} marks no entity", file)
+            Notice(f"the {role} marks no entity", file, topic="no entity")
             for role, file, own in zip(("gold", "run"), files, counts)
             if not own
         )

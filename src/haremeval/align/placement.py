@@ -92,6 +92,11 @@ class Alignment:
     def note(self, problem: str, line: int = 0, detail: str = "", kind: Kind = "warning") -> None:
         self.notices.append(Notice(problem, self.run.name, line, detail, kind=kind))
 
+    def ignore(self, unit: str, line: int, detail: str) -> None:
+        self.notices.append(
+            Notice(f"a {unit} that the gold lacks is ignored", self.run.name, line, detail, topic="unpaired")
+        )
+
     def refuse(self, reason: str, run: Document, gold_text: str) -> InputError:
         texts = f"it has {excerpt(run.text)} where the gold has {excerpt(gold_text)}"
         return InputError(

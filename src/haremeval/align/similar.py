@@ -86,7 +86,7 @@ def note_foreign(alignment: Alignment, units: Sequence[Document]) -> None:
         if alignment.run.origin.of_replies and not unit.entities:
             alignment.failures.append(failure("it is not the text with marks", alignment.run.name, unit.line))
         else:
-            alignment.note("a passage that the gold lacks is ignored", unit.line, unit.id or excerpt(unit.text))
+            alignment.ignore("passage", unit.line, unit.id or excerpt(unit.text))
 
 
 def note_doubtful(alignment: Alignment, unit: Document) -> None:

@@ -4,7 +4,6 @@ Each shard goes through the usual pipeline, with every check. Their counts add o
 and paired whole. Otherwise the files are scored whole, so sharding can change the cost and never the figure.
 """
 
-import gc
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +17,7 @@ from zlib import crc32
 
 import numpy as np
 
-from haremeval.align.checks import NOT_IN_GOLD, outside_tagset
+from haremeval.align.checks import outside_tagset
 from haremeval.align.gold import digest_of
 from haremeval.align.pairing import TokenCounts
 from haremeval.align.placement import RUNGS, Alignment, Coverage
@@ -48,8 +47,6 @@ class _Piece(NamedTuple):
 
 
 def _score_shard(sources: Sequence[Source], run: Run, options: Checked) -> _Piece | HaremevalError | Uncuttable:
-    # What is left of the shard before holds large arrays in few objects, so the collector would not come by itself.
-    gc.collect(0)
     try:
         scorer = Scorer(sources[0], options, holds_both=len(sources) == 1)
         scored = scorer.score(run._replace(source=sources[1] if sources[1:] else None), Wanted(to_add=True))
@@ -58,7 +55,7 @@ def _score_shard(sources: Sequence[Source], run: Run, options: Checked) -> _Piec
     pair, marked, settled, first = scorer.last_pair, scorer.pairer.marked, scorer.pairer.settled, scored.results[0]
     coverage, aligned, tagset = first.coverage, pair.aligned, pair.labeller.tagset
     is_whole = coverage.paired_documents == coverage.gold_documents and coverage[2:4] == (1, 1)
-    is_foreign = any(each.kind == "warning" and "gold lacks" in each.problem for each in scored.notices)
+    is_foreign = any(each.topic == "unpaired" for each in scored.notices)
     if not is_whole or is_foreign or first.once or (settled and len(settled.layers) > 1):
         return Uncuttable("its documents do not pair one by one, in order")
     digests = (
@@ -79,7 +76,7 @@ def _one_of_each(notices: Sequence[Notice]) -> list[Notice]:
     """The first of each kind, with the count of all, and its real line."""
     kept: dict[tuple[object, ...], Notice] = {}
     for notice in sorted(notices, key=lambda each: each.line):
-        key = notice.file, notice.problem, notice.problem.startswith(NOT_IN_GOLD) and notice.detail
+        key = notice.file, notice.problem, notice.topic == "unknown label" and notice.detail
         times = notice.times + kept[key].times * bool(notice.line) if key in kept else notice.times
         kept[key] = kept.get(key, notice)._replace(times=times)
     return [
@@ -149,17 +146,15 @@ class _Sum:
 
     def _whole_notices(self) -> Iterator[Notice]:
         """What one shard lacks, another may have."""
-        strange = {each.detail for each in self._notices if each.problem.startswith(NOT_IN_GOLD)} - self._labels
+        strange = {each.detail for each in self._notices if each.topic == "unknown label"} - self._labels
         if len(set(map(fold, strange | self._labels))) < len(strange | self._labels):
             raise Uncuttable("its labels differ from the gold's in their spelling")
         unplaced = Counter(each for each in self._notices if not each.line)
         yield from (
-            each
-            for each, times in unplaced.items()
-            if "marks no" not in each.problem or times == self._counts["shards"]
+            each for each, times in unplaced.items() if each.topic != "no entity" or times == self._counts["shards"]
         )
         for notice in (each for each in self._notices if each.line):
-            if not notice.problem.startswith(NOT_IN_GOLD):
+            if notice.topic != "unknown label":
                 yield notice
             elif notice.detail in strange:
                 yield notice._replace(problem=outside_tagset(strange, is_own=True, role="run"))

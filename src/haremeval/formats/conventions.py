@@ -61,7 +61,8 @@ def as_option(counting: Counting) -> str:
 
 
 def described(counting: Counting) -> str:
-    return f"offsets in {UNIT_NAMES[counting.unit]}{' from 1' * counting.first}{' with inclusive ends' * counting.inclusive}"
+    ends = " from 1" * counting.first + " with inclusive ends" * counting.inclusive
+    return f"offsets in {UNIT_NAMES[counting.unit]}{ends}"
 
 
 def _in_characters(document: Document, counting: Counting) -> Callable[[int, int], Span | None]:

@@ -1,6 +1,6 @@
 """Decisions made readable: their words, context, lines and arithmetic."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import add
 from typing import NamedTuple
@@ -92,10 +92,14 @@ def as_shown(decisions: Iterable[Decision]) -> Iterator[tuple[Decision, Link | N
     return linked(_whole_wrong_labels(decisions))
 
 
-def explain(alignment: Alignment, evaluation: Evaluation, documents: set[str] | None = None) -> Iterator[Explanation]:
+def explain(
+    alignment: Alignment, evaluation: Evaluation, documents: set[str] | None = None, outcomes: Container[str] = ()
+) -> Iterator[Explanation]:
     files = alignment.gold.collection.name, alignment.run.name
     shared: dict[object, Mapping[str, Counts]] = {}
     for decision, link in as_shown(evaluation.decisions()):
+        if outcomes and decision.outcome not in outcomes and not (link and link.kind in outcomes):
+            continue
         name = document_name(alignment, decision.document)
         if documents is not None and name not in documents:
             continue
@@ -161,7 +165,9 @@ class Filter(NamedTuple):
         names = [document_name(alignment, index) for index in range(len(alignment.marks))]
         for name in set(self.documents) - set(names):
             raise unknown("document", name, names)
-        decisions = list(explain(alignment, evaluation, set(self.documents) or None))
+        decisions = list(
+            explain(alignment, evaluation, set(self.documents) or None, () if self.labels else self.outcomes)
+        )
         wanted = [
             each
             for each in decisions

@@ -7,6 +7,8 @@ from haremeval.errors import place
 
 Kind = Literal["warning", "note", "quirk"]
 """A warning is for the user to act on. A note says how a file was read. A quirk is for `validate` alone."""
+Topic = Literal["", "unknown label", "no entity", "unpaired"]
+"""Marks what may be true of a part of the files and not of the whole."""
 
 
 class Notice(NamedTuple):
@@ -18,6 +20,7 @@ class Notice(NamedTuple):
     detail: str = ""
     times: int = 1
     kind: Kind = "warning"
+    topic: Topic = ""
 
     @property
     def message(self) -> str:
