@@ -103,6 +103,11 @@ def test_other_ways_to_write_tags():
     assert (
         exact(TOKEN_GOLD, columns(lambda word, _, run: f"{word} LABEL_{names.index(run)}"), tag_names=names) == COUNTS
     )
+    for form in ("{}", "LABEL_{}"):
+        numbered = [
+            {"tokens": [c[0] for c in row], "tags": [form.format(names.index(c[2])) for c in row]} for row in ROWS
+        ]
+        assert exact(TOKEN_GOLD, numbered, tag_names=names) == COUNTS
     assert exact(TOKEN_GOLD, columns(lambda word, _, run: f"{word} {run.replace('I-PER', 'I')}")) == COUNTS
     assert (
         exact(TOKEN_GOLD, text_file("\n".join(" ".join(f"{a}|{c}|{b}" for a, b, c in row) for row in ROWS))) == COUNTS

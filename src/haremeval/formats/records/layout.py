@@ -44,6 +44,7 @@ def _fields(table: Table, habits: Habits) -> Fields:
         if _is_list_of(table, key, str, int, float) and not are_tags(_flat_items(table, key))
     ]
     words = [key for key in words if not _is_list_of(table, key, int) and not sides_named([key])[0]]
+    words += ["tokens"] * (_holds(table, "tokens", list) and not table.sample("tokens"))
     outer = sorted(
         (key for key in plain if _holds(table, key, str) and not sides_named([key])[0]), key=lambda key: "." in key
     )

@@ -12,7 +12,7 @@ from haremeval.formats.records.documents import Fields, flat_tokens, identifiers
 from haremeval.formats.records.table import Table
 from haremeval.formats.replies.documents import failure, with_failures
 from haremeval.formats.replies.literals import Unreadable
-from haremeval.tags.lists import IGNORE_INDEX, tags_from_strings
+from haremeval.tags.lists import IGNORE_INDEX, named_tags, tags_from_strings
 from haremeval.tags.tagged import DocumentMark, Tagged, sentence_of
 
 
@@ -93,15 +93,19 @@ def read_tags(table: Table, fields: Fields, key: str, options: ReadOptions) -> T
                 raise InputError(str(problem), name, line)
             failures.append(failure("it is missing" if value is None else problem, name, line))
             tagged = [["O"] * len(each) for each in tokens]
-        for each, tags in zip(tokens, tagged):
-            rows.append(tags if set(map(type, tags)) <= {str} and all(tags) else [named(tag, line) for tag in tags])
+        for each, row in zip(tokens, tagged):
+            rows.append(row if set(map(type, row)) <= {str} and all(row) else [named(tag, line) for tag in row])
             lines.append(line)
             if has_tokens:
                 sentences.append(sentence_of(each if set(map(type, each)) <= {str} else flat_tokens(each, name, line)))
     origin = with_failures(origin_of(table, fields, f'tags under "{key}"'), failures, len(marks), options)
+    tags = tags_from_strings(rows, name)
+    numbers = tuple(each.removeprefix("LABEL_") for each in tags.names)
+    if numbers and all(map(str.isdecimal, numbers)) and len(tags.positions) == tags.bounds[-1]:
+        tags = named_tags(tags._replace(names=numbers), tag_names, name, table.lines[0])
     return Tagged(
         origin,
-        [tags_from_strings(rows, name)],
+        [tags],
         text=(lambda: "\n".join(sentences)) if has_tokens else None,
         lines=np.repeat(lines, list(map(len, rows))),
         marks=marks if any(mark.id or mark.metadata or mark.written for mark in marks) else (),
