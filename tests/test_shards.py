@@ -124,6 +124,29 @@ def test_files_that_do_not_keep_step_are_scored_whole(name, change, files, small
     assert scored(*sides) == whole
 
 
+def numbered_mentions(order):
+    listed = [[[word, label] for word, label in zip(words, labels) if label] for _, words, _, labels in rows(0)]
+    return [json.dumps({"custom_id": f"request-{at}", "entities": listed[at]}) + "\n" for at in order]
+
+
+@pytest.mark.parametrize(
+    ("formats", "change", "options"),
+    [
+        (("conll", "spans"), lambda _: numbered_mentions([*range(200), 201, 200, *range(202, 300)]), {}),
+        (("conll", "conll"), lambda each: each, {"measure": "harem"}),
+        (("conll", "conll"), lambda each: [row.replace("B-RARE", "RARE") for row in each], {}),
+        (("late", "late"), lambda each: each, {}),
+    ],
+    ids=["row numbers", "weights by the number of labels", "a stray that is a rare label", "documents marked late"],
+)
+def test_what_depends_on_the_whole_gold_is_scored_whole(formats, change, options, files, small_shards, monkeypatch):
+    monkeypatch.setitem(WRITERS, "late", lambda *row: conll(*row, mark="-DOCSTART- O\n\n" * (row[0] > 99)))
+    sides = files(*formats, change)
+    whole = scored(*sides, **options)
+    small_shards(must_shard=False)
+    assert scored(*sides, **options) == whole
+
+
 def test_an_error_far_into_a_file_too_large_to_hold_has_its_line(files, small_shards, monkeypatch):
     sides = files("spans", "spans", lambda each: [*each[:250], "{oops}\n", *each[251:]])
     small_shards(must_shard=False)

@@ -43,6 +43,8 @@ class Pair(NamedTuple):
     notices: list[Notice]
     coverage: Coverage
     tokens: TokenCounts | None = None
+    has_only_ids: bool = False
+    """Whether the run has IDs, and no text to bear out how it paired."""
 
     @property
     def labeller(self) -> Labeller:
@@ -136,6 +138,13 @@ class Pairer:
         return GoldTags(self.labels, self.rows.tagging and self.rows.tagging.scheme)
 
     def pair(self, run: Marked, options: ReadOptions, *, may_be_flat: Container[str], only_run_documents: bool) -> Pair:
+        if isinstance(run, Collection):
+            has_only_ids = any(row.id and not row.has_text for row in run.documents)
+        else:
+            has_only_ids = run.text is None and any(mark.id for mark in run.marks)
+        return self._pair(run, options, may_be_flat, only_run_documents)._replace(has_only_ids=has_only_ids)
+
+    def _pair(self, run: Marked, options: ReadOptions, may_be_flat: Container[str], only_run_documents: bool) -> Pair:
         rows, rungs, tokens = None, None, None
         if not isinstance(run, Collection):
             from haremeval.tags.documents import collection_of

@@ -20,16 +20,17 @@ import numpy as np
 from haremeval.align.checks import outside_tagset
 from haremeval.align.gold import digest_of
 from haremeval.align.pairing import TokenCounts
-from haremeval.align.placement import RUNGS, Alignment, Coverage
+from haremeval.align.placement import BY_POSITION, RUNGS, Alignment, Coverage
 from haremeval.engine.options import Checked
 from haremeval.engine.pipeline import Run, Scored, Scorer, Wanted
 from haremeval.engine.workers import WORKER_DIED, in_order
 from haremeval.errors import HaremevalError, InputError, located
+from haremeval.formats.dialect import Marked
 from haremeval.formats.shards import Stream, Uncuttable, shards
 from haremeval.formats.source import Source
 from haremeval.model.document import Collection
 from haremeval.model.notices import Notice, summarise
-from haremeval.model.tagset import fold
+from haremeval.model.tagset import Tree, fold
 from haremeval.tags.decoder import Chunks, Ints
 
 if TYPE_CHECKING:
@@ -42,7 +43,8 @@ class _Piece(NamedTuple):
     scored: Scored
     of_gold: tuple[Chunks, Ints] | Sequence[int]
     identifiers: bytes
-    labels: list[str]
+    labels: Tree
+    needs_all_labels: bool
     manner: tuple[object, ...]
 
 
@@ -56,7 +58,15 @@ def _score_shard(sources: Sequence[Source], run: Run, options: Checked) -> _Piec
     coverage, aligned, tagset = first.coverage, pair.aligned, pair.labeller.tagset
     is_whole = coverage.paired_documents == coverage.gold_documents and coverage[2:4] == (1, 1)
     is_foreign = any(each.topic == "unpaired" for each in scored.notices)
-    if not is_whole or is_foreign or first.once or (settled and len(settled.layers) > 1):
+    # Row numbers place a row only among all the others.
+    is_whole = is_whole and not (pair.has_only_ids and BY_POSITION in coverage.rungs)
+    if (
+        not is_whole
+        or _opens_inside_document(marked, sources[0])
+        or is_foreign
+        or first.once
+        or (settled and len(settled.layers) > 1)
+    ):
         return Uncuttable("its documents do not pair one by one, in order")
     digests = (
         aligned.gold.digests() if isinstance(aligned, Alignment) and not settled else getattr(aligned, "digests", ())
@@ -67,9 +77,23 @@ def _score_shard(sources: Sequence[Source], run: Run, options: Checked) -> _Piec
         scored._replace(notices=_one_of_each(scored.notices)),
         (settled.layers[0], settled.tags.bounds) if settled else array("I", digests),
         b"".join([blake2b(name.encode(errors="replace"), digest_size=8).digest() for name in names]),
-        list(tagset.tree),
-        (first.layouts, signatures, tagset.name, first.tokens is None, bool(names)),
+        tagset.tree,
+        first.measure == "harem" or pair.origins[1].of_replies or any(each.topic == "stray" for each in scored.notices),
+        (
+            first.layouts,
+            signatures,
+            tagset.name,
+            first.tokens is None,
+            bool(names),
+            isinstance(marked, Collection) or bool(marked.marks),
+        ),
     )
+
+
+def _opens_inside_document(gold: Marked, source: Source) -> bool:
+    if isinstance(gold, Collection) or not gold.marks or gold.marks[0].id or located(source.name, 1)[1] == 1:
+        return False
+    return not source.data.startswith((b"-DOCSTART-", b"{"))
 
 
 def _one_of_each(notices: Sequence[Notice]) -> list[Notice]:
@@ -138,6 +162,9 @@ class _Sum:
         self._hash.add(piece.of_gold)
         self._identifiers += piece.identifiers
         self._labels.update(piece.labels)
+        self._counts.update(other_labels=piece.labels != self._first.labels, needing_labels=piece.needs_all_labels)
+        if self._counts["other_labels"] and self._counts["needing_labels"]:
+            raise Uncuttable("how it is scored depends on the gold's labels, and its parts do not all have them all")
         self._notices += piece.scored.notices
         self._rungs.update(result.coverage.rungs)
         self._repaired.update(result.repaired)
@@ -149,6 +176,9 @@ class _Sum:
         strange = {each.detail for each in self._notices if each.topic == "unknown label"} - self._labels
         if len(set(map(fold, strange | self._labels))) < len(strange | self._labels):
             raise Uncuttable("its labels differ from the gold's in their spelling")
+        kinds = {(each.file, each.problem, each.kind) for each in self._notices}
+        if len({each[:2] for each in kinds}) < len(kinds):
+            raise Uncuttable("its parts are not all read in the same way")
         unplaced = Counter(each for each in self._notices if not each.line)
         yield from (
             each for each, times in unplaced.items() if each.topic != "no entity" or times == self._counts["shards"]

@@ -16,6 +16,7 @@ SHARD = 2 * 2**20
 _FIRST_SHARD = 2**17
 """Small, so that files in different orders are found out at little cost."""
 _GZIP_RATIO = 4
+_DOCUMENT_MARKS = (b"\n# doc_id", b"\n# newdoc", b"\n# document_id", b"\n#begin document", b"\n-DOCSTART-")
 
 
 class Uncuttable(Exception):
@@ -80,7 +81,7 @@ class _Cutter:
         self._held, self._line = next(self._blocks, b""), 1
         head = self._held[:_FIRST_SHARD]
         blank = b"\r\n\r\n" if b"\r\n" in head else b"\n\n"
-        mark = next((each for each in (b"\n# doc_id", b"\n-DOCSTART-") if each in b"\n" + head), None)
+        mark = next((each for each in _DOCUMENT_MARKS if each in b"\n" + head), None)
         if b"\0" in head or re.match(rb"\s*(?:\xef\xbb\xbf)?(?:<\?|<\w+>|<DOC|\[|PAR1)", head):
             raise Uncuttable("it does not come line by line")
         is_json = re.match(rb"(?:\xef\xbb\xbf)?\{.*\}\r?\n", head)

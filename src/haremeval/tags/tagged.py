@@ -179,7 +179,7 @@ class Tagged:
             raise InputError(f"{first.message}; outside an entity, write O", self.name, first.line)
         if len(odd):
             found = self._notice("a stray tag marks no entity", tags, int(odd[0]), len(odd))
-            notices.append(found._replace(kind="note"))
+            notices.append(found._replace(kind="note", topic="stray"))
         return tags.renamed(["O" if name in strays else name for name in tags.names])
 
     def settle(self, scheme: str | None, repair: str, gold: GoldTags | None = None) -> Settled:
