@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from haremeval.api.comparing import compare as compare
     from haremeval.api.converting import Conversion as Conversion
     from haremeval.api.converting import convert as convert
+    from haremeval.api.explaining import Decisions as Decisions
     from haremeval.api.explaining import Explained as Explained
     from haremeval.api.explaining import explain as explain
     from haremeval.api.inspecting import stats as stats
@@ -45,10 +46,14 @@ if TYPE_CHECKING:
     from haremeval.model.document import Document as Document
     from haremeval.model.document import Entity as Entity
     from haremeval.model.notices import Notice as Notice
+    from haremeval.statistics.curve import Point as Point
     from haremeval.statistics.description import Description as Description
+    from haremeval.statistics.errors import ErrorSummary as ErrorSummary
     from haremeval.statistics.results import Comparison as Comparison
     from haremeval.statistics.results import Group as Group
     from haremeval.statistics.results import Standing as Standing
+    from haremeval.statistics.results import View as View
+    from haremeval.statistics.seen import Leakage as Leakage
 
 # Each name is imported on first use, so that a program pays only for what it calls.
 _HOMES = {
@@ -57,7 +62,7 @@ _HOMES = {
     "api.campaign": "Campaign load_campaign",
     "api.comparing": "compare",
     "api.converting": "Conversion convert",
-    "api.explaining": "Explained explain",
+    "api.explaining": "Decisions Explained explain",
     "api.inspecting": "stats validate",
     "api.reporting": "report",
     "api.results": "Result Results",
@@ -73,8 +78,11 @@ _HOMES = {
     "measures.explanation": "Explanation Mention",
     "model.document": "Collection Document Entity",
     "model.notices": "Notice",
+    "statistics.curve": "Point",
+    "statistics.errors": "ErrorSummary",
     "statistics.description": "Description",
-    "statistics.results": "Comparison Group Standing",
+    "statistics.results": "Comparison Group Standing View",
+    "statistics.seen": "Leakage",
 }
 
 if not TYPE_CHECKING:
