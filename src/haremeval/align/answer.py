@@ -219,11 +219,12 @@ class Answer:
 
     def _refuse_unread_columns(self, chosen: Layer) -> None:
         """After the gold's own copy, a column that names its labels or holds a few whole numbers."""
-        later = self._parsed.layers[self._parsed.layers.index(chosen) + 1 :]
+        layers = self._parsed.layers
+        later = [layer for layer in layers[layers.index(chosen) + 1 :] if layer.rank == Rank.LAYER]
         for layer in later if later and self._is_golds(chosen, or_copy=True) else ():
             cells = {each.decode() if isinstance(each, bytes) else str(each) for each in layer.values()}
             are_classes = 1 < len(cells) < 100 and all(re.fullmatch(r"\D*\d{1,3}(?:\.0+)?\W*", cell) for cell in cells)
-            if layer.rank == Rank.LAYER and len(cells) > 1 and (are_classes or any(map(self._names_label, cells))):
+            if len(cells) > 1 and (are_classes or any(map(self._names_label, cells))):
                 raise self._unread(chosen, layer.name, max(cells))
 
     def _unread(self, copy: Layer, name: str, value: object) -> InputError:

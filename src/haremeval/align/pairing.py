@@ -63,15 +63,14 @@ def without_pieces(gold: "Tagged") -> "Tagged":
     return in_words(gold, "", strays, on_tokens=False) or gold
 
 
-def decoded(marked: Marked, options: ReadOptions, gold: "GoldTags | None" = None) -> Collection:
-    """As documents. A run that has no gold at hand may still have stray tags."""
+def decoded(marked: Marked, options: ReadOptions) -> Collection:
+    """As documents. A run, with no gold at hand, may still have stray tags."""
     if isinstance(marked, Collection):
         return marked
     from haremeval.tags.documents import collection_of
     from haremeval.tags.strays import GoldTags
 
-    if gold is None:
-        marked, gold = without_pieces(marked), GoldTags(()) if options.role == "run" else None
+    marked, gold = without_pieces(marked), GoldTags(()) if options.role == "run" else None
     return collection_of(marked, marked.settle(options.scheme, options.repair, gold))
 
 

@@ -6,18 +6,13 @@ Joining tokens puts spaces where the sentence had none, as before a comma, so su
 from haremeval.errors import InputError, excerpt
 from haremeval.formats.conventions import unmarked
 from haremeval.model.document import UNPLACED, Collection, Document, Entity
-from haremeval.text.words import cuts_word, kinds, loose_wording
+from haremeval.text.words import is_whole_words, kinds, loose_wording
 
 
 def _added_spaces(text: str) -> list[int]:
     """Those that the sentence may not have had: beside punctuation, a clitic, or a script without spaces."""
     own = kinds(text)
     return [at for at in range(1, len(text) - 1) if own[at] == " " and {own[at - 1], own[at + 1]} & {"p", "c"}]
-
-
-def _is_whole(text: str, start: int, end: int) -> bool:
-    found = text[start:end]
-    return end <= len(text) and found == found.strip() and not cuts_word(text, start) and not cuts_word(text, end)
 
 
 def _found_later(entity: Entity, text: str, spaces: list[int]) -> Entity | None:
@@ -32,7 +27,11 @@ def _found_later(entity: Entity, text: str, spaces: list[int]) -> Entity | None:
             if growth and spaces[shift + growth - 1] >= end:
                 break
             found = text[start:end]
-            if loose_wording(found) == wording and found == found.strip() if wording else _is_whole(text, start, end):
+            if (
+                loose_wording(found) == wording and found == found.strip()
+                if wording
+                else is_whole_words(text, start, end)
+            ):
                 return entity._replace(start=start, end=end)
     return None
 
@@ -44,7 +43,7 @@ def on_joined_tokens(run: Collection, gold: str) -> Collection:
         text, spaces, entities = document.text, None, []
         for entity in document.entities:
             is_sound = text[entity.start : entity.end] == entity.mention or (
-                not entity.mention and _is_whole(text, *entity[:2])
+                not entity.mention and is_whole_words(text, *entity[:2])
             )
             if is_sound or entity.start == UNPLACED or entity.gaps:
                 entities.append(entity)

@@ -14,7 +14,7 @@ from haremeval.errors import InputError, UsageError, choose, excerpt
 from haremeval.formats.writers.catalog import WRITERS, format_for, written
 from haremeval.formats.writers.flatten import ALT_POLICIES, VAGUE_POLICIES, Flattener, Policy
 from haremeval.formats.writers.output import refuse_overwrite, write_whole
-from haremeval.model.document import Collection, Counting
+from haremeval.model.document import Collection
 from haremeval.model.notices import summarise
 from haremeval.model.scenario import parse_scenario
 
@@ -81,7 +81,7 @@ def convert(source: Input, output: Path, **options: Unpack[ConvertOptions]) -> C
 
 
 def _refuse_what_is_lost(collection: Collection, format: str, *, keeps_marks: bool) -> None:
-    is_in_characters = not collection.counting or collection.counting[:3] == Counting()[:3]
+    is_in_characters = not collection.counting or collection.counting.is_plain
     for document in collection.documents:
         if not document.has_text and (format != "jsonl" or not is_in_characters):
             problem = (

@@ -1,6 +1,5 @@
 """The first step: whatever a user gives, read into a gold or a run."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
@@ -15,7 +14,7 @@ from haremeval.formats.dialect import Layer, Marked, Parsed, one_layer
 from haremeval.formats.options import ReadOptions
 from haremeval.formats.reading import parse
 from haremeval.formats.sides import candidates, gold_layers, read_together, run_layers
-from haremeval.formats.source import decode, fetch, fetch_file
+from haremeval.formats.source import decode, fetch, fetch_file, is_path
 from haremeval.model.document import Collection
 from haremeval.model.tagset import BUILT_IN, Tagset, built_in, parse_conf
 
@@ -53,7 +52,7 @@ class Loaded(NamedTuple):
 
 
 def fetched(value: object) -> object:
-    return fetch(value) if isinstance(value, str | os.PathLike) else value
+    return fetch(value) if is_path(value) else value
 
 
 def with_files_fetched(options: Checked) -> Checked:

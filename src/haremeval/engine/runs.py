@@ -11,7 +11,7 @@ from haremeval.engine.options import Checked
 from haremeval.engine.pipeline import COUNTS_ALONE, Run, Scored, Scorer, Wanted
 from haremeval.errors import HaremevalError, InputError, UsageError, raise_first
 from haremeval.formats.shards import Stream, Uncuttable, may_be_large
-from haremeval.formats.source import TooLarge
+from haremeval.formats.source import TooLarge, is_path
 from haremeval.model.document import Collection
 from haremeval.statistics.results import Scoreboard
 
@@ -59,7 +59,7 @@ def _with_groups(runs: list[Run], groups: Sequence[tuple[str, object]]) -> list[
     homes: dict[str, str] = {}
     grouped: list[Run] = []
     for name, member in groups:
-        if not isinstance(member, str | os.PathLike):
+        if not is_path(member):
             grouped.append(Run(member, f"{name} {sum(run.group == name for run in grouped) + 1}", group=name))
             continue
         for path in matching(os.fspath(member)):
@@ -67,11 +67,7 @@ def _with_groups(runs: list[Run], groups: Sequence[tuple[str, object]]) -> list[
                 raise UsageError(f"{path} is in two groups, {home} and {name}")
             grouped += [Run(path, group=name)] * (home is None)
             homes[os.path.realpath(path)] = name
-    alone = (
-        run
-        for run in runs
-        if not isinstance(run.source, str | os.PathLike) or os.path.realpath(run.source) not in homes
-    )
+    alone = (run for run in runs if not is_path(run.source) or os.path.realpath(run.source) not in homes)
     return [*alone, *grouped]
 
 
@@ -128,12 +124,15 @@ def _board(scored: Sequence[Scored], failures: list[str]) -> Scoreboard:
     return Scoreboard(scored[0].gold, [result for run in scored for result in run.results], warnings, failures)
 
 
+def _jobs(options: Checked, *, by_default: int) -> int:
+    """0 stands for every core."""
+    return (by_default if options["jobs"] is None else options["jobs"]) or os.cpu_count() or 1
+
+
 def _may_shard(gold: Any, runs: list[Run], options: Checked, wanted: Wanted) -> bool:
     """Only plain counts add up, and only files can be cut."""
     sources = [gold, *(run.source for run in runs if run.source is not None)]
-    if not all(
-        each == "-" or os.path.isfile(each) if isinstance(each, str | os.PathLike) else False for each in sources
-    ):
+    if not all(each == "-" or os.path.isfile(each) if is_path(each) else False for each in sources):
         return False
     needs_whole = any(options[name] for name in ("by", "train", "curve", "metadata", "only_run_documents", "encoding"))
     needs_whole = needs_whole or options["mentions"] == "once" or options["measure"] in ("tempo", "relations")
@@ -156,7 +155,7 @@ def _in_shards(
     if any(stream.is_large for stream in streams.values()):
         from haremeval.engine.sharding import score_in_shards
 
-        jobs = 1 if options["jobs"] is None and not executor else options["jobs"] or os.cpu_count() or 1
+        jobs = _jobs(options, by_default=0 if executor else 1)
         fetched_options = with_files_fetched(options)
         try:
             sides = ([streams[gold], *([] if run.source is None else [streams[run.source]])] for run in runs)
@@ -211,7 +210,7 @@ def score_runs(
     )
     if kept_until_exit is not None:
         kept_until_exit.append(scorer)
-    jobs = min(1 if options["jobs"] is None else options["jobs"] or os.cpu_count() or 1, len(runs))
+    jobs = min(_jobs(options, by_default=1), len(runs))
     if executor or jobs > 1:
         attempts = _elsewhere(gold, options, runs, wanted, jobs, executor)
     else:

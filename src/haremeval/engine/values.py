@@ -1,12 +1,12 @@
 """Checking what a user gives for an option, as a string or as a Python value."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from math import inf
 from typing import Any
 
 from haremeval.errors import HaremevalError, UsageError, choose, excerpt
+from haremeval.formats.source import is_path
 from haremeval.measures.boundaries import KINDS
 from haremeval.measures.evaluation import ERRORS, OUTCOMES
 from haremeval.measures.settings import TEMPO_MODES
@@ -85,7 +85,7 @@ def weights(value: Any) -> tuple[float, ...]:
 
 def inputs(value: Any) -> tuple[object, ...]:
     """One input, or a list of paths."""
-    are_paths = isinstance(value, list | tuple) and all(isinstance(each, str | os.PathLike) for each in value)
+    are_paths = isinstance(value, list | tuple) and all(is_path(each) for each in value)
     return tuple(value) if are_paths else (value,)
 
 

@@ -136,7 +136,7 @@ def placed_in(document: Document) -> list[Entity]:
 def fit_under(counting: Counting, documents: Sequence[Document]) -> Fit:
     entities: list[Entity | None] = []
     faults = []
-    is_plain = counting[:3] == Counting()[:3]
+    is_plain = counting.is_plain
     for document in documents:
         text, convert = document.text, None
         for entity in document.entities:

@@ -208,7 +208,7 @@ def settle_offsets(
     """
     stated, name = collection.counting or Counting(), collection.name
     documents = [document for document in collection.documents if document.has_text]
-    if stated[:3] == Counting()[:3] and _are_between_words(documents):
+    if stated.is_plain and _are_between_words(documents):
         origin = (
             collection.origin.stating(described(stated))
             if any(each.entities for each in documents)
@@ -219,7 +219,7 @@ def settle_offsets(
     counting = stated if stated.is_forced else _choose(fit, documents, name, options)
     if counting != stated:
         fit = fit_under(counting, documents)
-    elif mend and any(fit.faults) and counting[:3] == Counting()[:3] and not stated.is_forced:
+    elif mend and any(fit.faults) and counting.is_plain and not stated.is_forced:
         collection = mend(collection)
         documents = [document for document in collection.documents if document.has_text]
         fit = fit_under(counting, documents)
@@ -235,7 +235,7 @@ def settle_offsets(
             if e and 0 < fault < MISQUOTED and (cuts_word(text, e.start) or cuts_word(text, e.end))
         ]
         origin = origin.noting(*cutting)
-    if counting[:3] == Counting()[:3] and not any(e.gaps or e.mention for d in documents for e in d.entities):
+    if counting.is_plain and not any(e.gaps or e.mention for d in documents for e in d.entities):
         return collection.changed(origin=origin, counting=None)
     converted = iter(fit.entities)
 

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import IO
 
 from haremeval.errors import FolderName, InputError
-from haremeval.formats.source import MOST_BYTES, Source, reading_errors, source_in
+from haremeval.formats.source import MOST_BYTES, Source, is_path, reading_errors, source_in
 
 LARGE = 8 * 2**20
 SHARD = 2 * 2**20
@@ -24,7 +24,7 @@ class Uncuttable(Exception):
 
 
 def may_be_large(source: object) -> bool:
-    if not isinstance(source, str | os.PathLike):
+    if not is_path(source):
         return False
     return source == "-" or (os.path.isfile(source) and os.path.getsize(source) * _GZIP_RATIO >= LARGE)
 

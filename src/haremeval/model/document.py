@@ -135,6 +135,11 @@ class Counting(NamedTuple):
     rebuilt_wording: bool = False
     """Whether the entities' wording came from a tokenizer, and so may differ from the text's."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it counts characters from 0, with exclusive ends."""
+        return (self.unit, self.inclusive, self.first) == ("characters", False, 0)
+
 
 class Origin(NamedTuple):
     """Where a gold or a run came from, and what was met on the way."""

@@ -51,6 +51,12 @@ def cuts_word(text: str, edge: int) -> bool:
     return edge > 0 and text[edge - 1 : edge + 1].translate(_KINDS) in ("aa", "am", "ma", "mm")
 
 
+def is_whole_words(text: str, start: int, end: int) -> bool:
+    """Whether a span lies in the text, with no space at its edges, and cuts no word."""
+    found = text[start:end]
+    return end <= len(text) and found == found.strip() and not cuts_word(text, start) and not cuts_word(text, end)
+
+
 def lower(text: str) -> str:
     # The dotted capital I is the one letter whose lower case is longer than itself.
     return text.replace("İ", "i").lower()

@@ -18,7 +18,7 @@ from haremeval.model.document import UNPLACED, Collection, Counting, Document, E
 from haremeval.model.notices import Notice
 from haremeval.tags.schemes import has_affix, is_outside
 from haremeval.text.positions import Span
-from haremeval.text.words import cuts_word
+from haremeval.text.words import is_whole_words
 
 _OUTSIDE = (("O",),)
 _new = tuple.__new__  # Skips the named tuple's Python-level constructor.
@@ -254,9 +254,8 @@ def _text_that_fits(table: Table, fields: Fields, rows: Sequence[Sequence[Entity
     def fits(entity: Entity, text: object) -> bool:
         if not isinstance(text, str) or entity.end > len(text):
             return False
-        found = text[entity.start : entity.end]
-        is_whole = found == found.strip() and not cuts_word(text, entity.start) and not cuts_word(text, entity.end)
-        return found == entity.mention if entity.mention else is_whole
+        start, end = entity[:2]
+        return text[start:end] == entity.mention if entity.mention else is_whole_words(text, start, end)
 
     size = sum(map(len, rows))
     fitting = [

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 
 from haremeval.errors import InputError, UsageError
+from haremeval.formats.source import is_path
 
 PathLike = str | os.PathLike[str]
 
@@ -28,7 +29,7 @@ def _is_or_holds(source: str | os.PathLike[str], path: PathLike) -> bool:
 
 def refuse_overwrite(path: PathLike, inputs: Iterable[object]) -> None:
     for each in inputs if os.fspath(path) != "-" else ():
-        if isinstance(each, str | os.PathLike) and _is_or_holds(each, path):
+        if is_path(each) and _is_or_holds(each, path):
             raise UsageError(f"the output {os.fspath(path)} would overwrite the input {os.fspath(each)}")
 
 
