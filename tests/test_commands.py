@@ -240,6 +240,7 @@ def test_no_output_overwrites_an_input(cli, write, tmp_path):
         ["convert", gold, gold],
         ["convert", gold, tmp_path / "link.xml"],
         ["report", DEMO_GOLD, gold, "-o", gold],
+        ["report", DEMO_GOLD, "--group", f"seeds={tmp_path / 'g*.xml'}", "-o", gold],
     ):
         assert cli(*arguments).status == 2
     assert Path(gold).read_bytes() == Path(DEMO_GOLD).read_bytes()

@@ -45,6 +45,15 @@ def test_standard_input_is_never_overwritten(tmp_path):
     assert (tmp_path / "f.conll").read_text() == "a  B-X\n"
 
 
+def test_a_brat_gold_keeps_its_text_when_the_run_is_piped(tmp_path):
+    (tmp_path / "d.txt").write_text("Ana mora no Porto")
+    (tmp_path / "d.ann").write_text("T1\tPER 0 3\tAna\nT2\tLOC 12 17\tPorto\n")
+    (tmp_path / "run").write_text("Ana B-PER\nmora O\nno O\nPorto O\n")
+    piped = shell("$H score d.ann - < run", tmp_path)
+    assert (piped.returncode, b"0.6667" in piped.stdout) == (0, True)
+    assert piped.stdout.replace(b"<stdin>", b"run") == shell("$H score d.ann run", tmp_path).stdout
+
+
 def test_closed_streams(tmp_path):
     assert b"standard input is closed" in shell("$H score $G - <&-", tmp_path).stderr
     assert b"0.8441" in shell("$H score $G $R 2>&-", tmp_path).stdout

@@ -8,7 +8,7 @@ from haremeval.engine.options import Checked, Options, check
 from haremeval.engine.options.option import Path
 from haremeval.engine.pipeline import Scorer, Wanted
 from haremeval.engine.ranking import ranked
-from haremeval.engine.runs import Progress, Runs, as_runs, score_runs
+from haremeval.engine.runs import Progress, Runs, as_runs, score_runs, with_groups
 from haremeval.engine.sets import TestSets
 from haremeval.errors import UsageError
 from haremeval.formats.writers.output import refuse_overwrite, write_whole
@@ -42,10 +42,8 @@ def report(
     if isinstance(gold, TestSets):
         raise UsageError("a report is of one test set; compare gives the table of several")
     checked, entered = check(options), as_runs(runs)
-    refuse_overwrite(
-        output,
-        [gold, *(run.source for run in entered), checked["tagset"], checked["metadata"], *(checked["train"] or ())],
-    )
+    sources = (run.source for run in with_groups(entered, checked["group"]))
+    refuse_overwrite(output, [gold, *sources, checked["tagset"], checked["metadata"], *(checked["train"] or ())])
     scored = score_runs(gold, entered, checked, Wanted(True, data.view), executor, progress, _defaults)
     board, resampler = ranked(scored, checked)
     write_whole(output, page.render(board, [view for run in scored.scored for view in run.taken], resampler))

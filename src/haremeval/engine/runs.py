@@ -11,7 +11,7 @@ from haremeval.engine.options import Checked
 from haremeval.engine.pipeline import COUNTS_ALONE, Run, Scored, Scorer, Wanted
 from haremeval.errors import HaremevalError, InputError, UsageError, raise_first
 from haremeval.formats.shards import Stream, Uncuttable, may_be_large
-from haremeval.formats.source import TooLarge, is_path
+from haremeval.formats.source import TooLarge, is_path, text_beside
 from haremeval.model.document import Collection
 from haremeval.statistics.results import Scoreboard
 
@@ -54,7 +54,7 @@ def matching(pattern: str) -> list[str]:
     return found
 
 
-def _with_groups(runs: list[Run], groups: Sequence[tuple[str, object]]) -> list[Run]:
+def with_groups(runs: list[Run], groups: Sequence[tuple[str, object]]) -> list[Run]:
     """A run that is given by itself too is scored once, in its group."""
     homes: dict[str, str] = {}
     grouped: list[Run] = []
@@ -130,9 +130,9 @@ def _jobs(options: Checked, *, by_default: int) -> int:
 
 
 def _may_shard(gold: Any, runs: list[Run], options: Checked, wanted: Wanted) -> bool:
-    """Only plain counts add up, and only files can be cut."""
+    """Only plain counts add up, and only single files can be cut."""
     sources = [gold, *(run.source for run in runs if run.source is not None)]
-    if not all(each == "-" or os.path.isfile(each) if is_path(each) else False for each in sources):
+    if not all(is_path(each) and (each == "-" or os.path.isfile(each)) and not text_beside(each) for each in sources):
         return False
     needs_whole = any(options[name] for name in ("by", "train", "curve", "metadata", "only_run_documents", "encoding"))
     needs_whole = needs_whole or options["mentions"] == "once" or options["measure"] in ("tempo", "relations")
@@ -191,7 +191,7 @@ def score_runs(
 
     `defaults` gives the options anew once the gold has been read.
     """
-    runs, options = _with_groups(runs, options["group"]), options.changed(group=())
+    runs, options = with_groups(runs, options["group"]), options.changed(group=())
     if not runs:
         raise UsageError("give at least one run")
     if sum(isinstance(each, str) and each == "-" for each in (gold, *(run.source for run in runs))) > 1:

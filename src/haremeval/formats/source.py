@@ -39,14 +39,19 @@ def is_path(value: object) -> TypeGuard[str | os.PathLike[str]]:
     return isinstance(value, str | os.PathLike)
 
 
+def text_beside(path: str | os.PathLike[str]) -> str | None:
+    """The `.txt` that is read with a brat `.ann`."""
+    stem, extension = os.path.splitext(path)
+    return f"{stem}.txt" if extension == ".ann" and os.path.isfile(f"{stem}.txt") else None
+
+
 def fetch(path: str | os.PathLike[str]) -> Source | Folder:
     """A file or a folder. A brat `.ann` brings the `.txt` beside it."""
     name = os.fspath(path)
     if name != "-" and os.path.isdir(name):
         return _fetch_folder(name)
-    stem, extension = os.path.splitext(name)
-    if extension == ".ann" and os.path.isfile(f"{stem}.txt"):
-        return Folder(name, [fetch_file(name), fetch_file(f"{stem}.txt")])
+    if text := text_beside(name):
+        return Folder(name, [fetch_file(name), fetch_file(text)])
     return fetch_file(name)
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 
 from haremeval.errors import InputError, UsageError
-from haremeval.formats.source import is_path
+from haremeval.formats.source import is_path, text_beside
 
 PathLike = str | os.PathLike[str]
 
@@ -20,9 +20,8 @@ def _is_or_holds(source: str | os.PathLike[str], path: PathLike) -> bool:
         if os.fspath(source) == "-":
             return os.path.samestat(target, os.fstat(sys.stdin.fileno()))
         is_inside = os.path.realpath(path).startswith(os.path.join(os.path.realpath(source), ""))
-        stem, extension = os.path.splitext(source)
-        is_its_text = extension == ".ann" and os.path.realpath(path) == os.path.realpath(f"{stem}.txt")
-        return is_inside or is_its_text or os.path.samestat(target, os.stat(source))
+        files = filter(None, (source, text_beside(source)))
+        return is_inside or any(os.path.samestat(target, os.stat(file)) for file in files)
     except (OSError, ValueError, AttributeError):
         return False
 
