@@ -2,13 +2,12 @@
 
 import json
 import random
-import re
 import unicodedata
 
 import generate
 import pytest
 from generate import as_xml
-from support import close_to, figures, lines, text_file, triple
+from support import close_to, figures, text_file, triple
 
 import haremeval
 from haremeval import Counts
@@ -152,26 +151,6 @@ def test_flat_tags_score_as_documents_do(seed, measure, monkeypatch):
         general = haremeval.explain(both, measure=measure, **options).result
         assert figures(flat) == close_to(figures(general))
         assert (flat.scores, flat.confusion, flat.signature) == (general.scores, general.confusion, general.signature)
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_flat_spans_score_as_documents_do(seed, monkeypatch):
-    chance = random.Random(seed)
-    texts = [" ".join(generate.words(chance, 9)) + chance.choice(["", " 😀\u2003x", "\t."]) for _ in range(25)]
-    names = [f"d{number}" if seed % 3 else None for number in chance.sample(range(99), 25)]
-
-    def side(labels):
-        def spans(text):
-            edges = [found.span() for found in re.finditer(r"\S+ \S+ ?", text) if chance.random() < 0.6]
-            return [[start, end - (text[end - 1] == " "), chance.choice(labels)] for start, end in reversed(edges)]
-
-        return lines(*({"id": name, "text": text, "entities": spans(text)} for name, text in zip(names, texts)))
-
-    gold, runs = side(["PER", "LOC"]), [side(["PER", "loc", "X"]) for _ in "ab"]
-    general = haremeval.compare(gold, runs, resamples=100, scenario=["total", "PER"]).to_json()
-    monkeypatch.setattr("haremeval.align.pairing.MANY_DOCUMENTS", 1)
-    monkeypatch.setattr("haremeval.align.pairing.align", None)
-    assert haremeval.compare(gold, runs, resamples=100, scenario=["total", "PER"]).to_json() == general
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -53,11 +53,9 @@ def _likeness(pair: Pair) -> _Likeness:
     """The share of the run's entities that the gold has, and whether it has just those where the run has text."""
     aligned, resolved = pair.aligned, pair.labeller.resolved
     if not isinstance(aligned, Alignment):
-        from haremeval.align.flat import shared_entities
+        from haremeval.align.flat import likeness
 
-        shared = shared_entities(aligned)
-        is_equal = shared == len(aligned.gold.starts) == len(aligned.run.starts)
-        return _Likeness(shared / (len(aligned.run.starts) or 1), is_equal, is_equal)
+        return _Likeness(*likeness(aligned))
     covered, gold = Cover(aligned.covered), aligned.gold
     run_marks, gold_marks, lone = set(), set(), set()
 

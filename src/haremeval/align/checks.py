@@ -28,6 +28,8 @@ def label_notices(
 ) -> list[Notice]:
     """`written` counts the labels of `entities`, which are gone through only if there is something to say."""
     tagset = labeller.tagset
+    if not written:
+        return [Notice(f"the {role} marks no entity", file, topic="no entity")]
     if not tagset.tree:
         # A blind test file has no labels to hold a run's to.
         return []

@@ -8,16 +8,17 @@ import numpy as np
 
 from haremeval.model.document import Entity, Labels
 from haremeval.model.labels import Labeller, parse_labels
-from haremeval.tags.decoder import Chunks, Ints, same_span
+from haremeval.tags.decoder import Chunks, same_span
 from haremeval.tags.documents import unescaped
 from haremeval.tags.tagged import Tagged
+from haremeval.text.joined import Ints
 from haremeval.text.positions import ink_of
 
 
 class FlatPair(NamedTuple):
     """`documents` numbers the document that begins at each of `starts`.
 
-    Tags have the gold's `tokens`, and spans the `digests` of its documents.
+    Tags have the gold's `tokens`. Spans count characters; they have their documents' `ids` and `digests`.
     """
 
     gold: Chunks
@@ -26,6 +27,7 @@ class FlatPair(NamedTuple):
     tokens: Tagged | None
     starts: Ints
     documents: Ints
+    ids: Sequence[str | None] = ()
     digests: Sequence[int] = ()
 
     @property
@@ -34,8 +36,7 @@ class FlatPair(NamedTuple):
 
     def widths(self, tokens: Ints) -> list[int]:
         """The ink length of each of these tokens."""
-        assert self.tokens, "spans take the shortcut only for a measure that needs no widths"
-        return _widths(self.tokens, tokens)
+        return _widths(self.tokens, tokens) if self.tokens else [1] * len(tokens)
 
 
 def _widths(side: Tagged, tokens: Ints) -> list[int]:
@@ -81,15 +82,23 @@ def entities_of(side: Tagged, chunks: Chunks) -> Iterator[Entity]:
         yield Entity(0, 0, labels[code], line)
 
 
-def shared_entities(pair: FlatPair) -> int:
-    """How many entities have the same span and labels on both sides."""
-    numbers: dict[Labels, int] = {}
+def likeness(pair: FlatPair) -> tuple[float, bool, bool]:
+    """As `answer` tells it of documents: the run's share that the gold has, and whether it is a copy or equal."""
     resolved = pair.labeller.resolved
-    gold, run = (
-        np.array([numbers.setdefault(resolved[parse_labels(label)], len(numbers)) for label in side.labels], np.intp)[
-            side.codes
-        ]
-        for side in (pair.gold, pair.run)
-    )
     partners = same_span(pair.gold, pair.run)
-    return int((gold[partners >= 0] == run[partners[partners >= 0]]).sum())
+
+    def compared(depth: int | None) -> tuple[int, Ints, Ints]:
+        numbers: dict[object, int] = {}
+        gold, run = (
+            np.array(
+                [numbers.setdefault(resolved[parse_labels(each)][0][:depth], len(numbers)) for each in side.labels],
+                np.intp,
+            )[side.codes]
+            for side in (pair.gold, pair.run)
+        )
+        return int((gold[partners >= 0] == run[partners[partners >= 0]]).sum()), gold, run
+
+    shared, gold, run = compared(1)
+    is_equal = compared(None)[0] == len(gold) == len(run)
+    is_whole = bool((partners[slice(None) if pair.labeller.tagset.own else np.isin(gold, run)] >= 0).all())
+    return shared / (len(run) or 1), is_equal or (0 < shared == len(run) and is_whole), is_equal

@@ -1,85 +1,136 @@
-"""The shortcut for spans: two sides of flat entities on the very same texts need no aligning."""
+"""The shortcut for spans: where both sides have the same text but for its spacing, nothing need be aligned."""
 
-from collections.abc import Sequence
-from itertools import chain, pairwise
-from operator import attrgetter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-from unicodedata import is_normalized
 
 import numpy as np
 
-from haremeval.align.gold import NO_ALTS, document_digest
-from haremeval.model.document import Collection, Document, Entity, Labels
+from haremeval.align.gold import NO_ALTS, document_digests
+from haremeval.align.ids import Ids, match_ids
+from haremeval.align.placement import BY_ID, BY_POSITION, SAME_TEXT
+from haremeval.formats.offsets import settled_at_once
+from haremeval.model.document import Collection
 from haremeval.model.labels import parse_labels, show
-from haremeval.tags.decoder import Chunks, Ints
-
-_text, _id, _entities = attrgetter("text"), attrgetter("id"), attrgetter("entities")
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+from haremeval.model.packed import Packed
+from haremeval.tags.decoder import Chunks
+from haremeval.text.joined import Ints, Joined, running_total
 
 
 class FlatSpans(NamedTuple):
-    """Offsets are in the ink of all the texts end to end. `starts` has each document's first."""
+    """Offsets are in the ink of all the gold's texts end to end. `starts` has each document's, and the end."""
 
     gold: Chunks
     run: Chunks
     starts: Ints
-    digests: list[int]
-    entities: tuple[list[Entity], list[Entity]]
+    ids: list[str | None]
+    settled_run: Collection
+    rungs: dict[str, int]
+
+    @property
+    def is_nested(self) -> bool:
+        return any((side.ends[:-1] > side.starts[1:]).any() for side in (self.gold, self.run))
+
+    def digests(self) -> list[int]:
+        """Of each of the gold's documents."""
+        gold = self.gold
+        bounds = gold.starts.searchsorted(self.starts)
+        origins = self.starts[:-1].repeat(np.diff(bounds))
+        starts, ends = ((each - origins).astype("<u8").tobytes() for each in (gold.starts, gold.ends))
+        names = [f"{label}\n".encode(errors="replace") for label in gold.labels]
+        labels = b"".join(map(names.__getitem__, gold.codes.tolist()))
+        at = running_total(np.array(list(map(len, names))).take(gold.codes)).take(bounds)
+
+        def parts(data: bytes, firsts: Ints, lasts: Ints) -> Iterator[bytes]:
+            return map(data.__getitem__, map(slice, firsts.tolist(), lasts.tolist()))
+
+        edges = (parts(each, 8 * bounds[:-1], 8 * bounds[1:]) for each in (starts, ends))
+        return document_digests([NO_ALTS] * len(self.ids), *edges, parts(labels, at[:-1], (at[1:] - 1).clip(0)))
 
 
-def _are_plain(documents: Sequence[Document]) -> bool:
-    has_more = any(map(attrgetter("alts"), documents)) or any(map(attrgetter("omitted"), documents))
-    return not has_more and all(map(attrgetter("has_text"), documents))
-
-
-def _chunks(documents: Sequence[Document], entities: list[Entity], origins: Ints, spaces: Ints) -> Chunks | None:
-    """None unless each has one label, and no two overlap."""
-    if not entities:
+def _chunks(packed: Packed, text: Joined, origins: Ints) -> Chunks | None:
+    """None unless each has one label and some ink, and no two have the same span."""
+    spans = packed.spans
+    names = list(map(show, spans.labels))
+    if spans.quoted or any(len(each) != 1 or parse_labels(name) != each for each, name in zip(spans.labels, names)):
         return None
-    starts, ends, written, _, _, mentions, _, gaps = zip(*entities)
-    distinct: list[Labels] = sorted(set(written), key=show)
-    if any(mentions) or any(gaps) or any(len(each) != 1 or parse_labels(show(each)) != each for each in distinct):
+    labels = sorted(set(names))
+    numbers = {label: number for number, label in enumerate(labels)}
+    codes = np.array([numbers[name] for name in names], np.intp).take(spans.codes)
+    base = spans.for_each(origins)
+    chunks = Chunks(text.ink_at(spans.starts + base), text.ink_at(spans.ends + base), codes, labels)
+    chunks = chunks.only(chunks.places().argsort(kind="stable"))
+    return chunks if len(codes) and (chunks.starts < chunks.ends).all() and np.diff(chunks.places()).all() else None
+
+
+def _first_rows(gold: Collection, ids: Sequence[str | None]) -> Sequence[int] | None:
+    """Of each document. None unless the rows of each stand together."""
+    distinct = set(ids)
+    if len(distinct) == len(ids) or distinct == {None}:
+        return range(len(ids))
+    firsts = [row for row, name in enumerate(ids) if not row or name != ids[row - 1]]
+    return firsts if gold.origin.in_rows and None not in distinct and len(firsts) == len(distinct) else None
+
+
+def _places(ids: Ids) -> Sequence[int] | None:
+    """For each of the run's rows, the gold's with its ID. None unless they pair one to one."""
+    if None in ids.run or ids.field or len(ids.gold) != len(ids.run):
         return None
-    base = origins[:-1].repeat(np.fromiter(map(len, map(_entities, documents)), np.intp, len(documents)))
-    first, last = (np.fromiter(each, np.intp, len(base)) + base for each in (starts, ends))
-    first, last = first - spaces.searchsorted(first), last - spaces.searchsorted(last)
-    codes = np.fromiter(
-        map({each: code for code, each in enumerate(distinct)}.__getitem__, written), np.intp, len(base)
-    )
-    chunks = Chunks(first, last, codes, list(map(show, distinct))).only(first.argsort(kind="stable"))
-    return chunks if (chunks.starts < chunks.ends).all() and (chunks.ends[:-1] <= chunks.starts[1:]).all() else None
+    if ids.gold == ids.run:
+        return range(len(ids.run))
+    rows = dict(zip(ids.gold, range(len(ids.gold))))
+    return list(map(rows.__getitem__, ids.run)) if len(rows) == len(ids.gold) and rows.keys() == set(ids.run) else None
 
 
-def _digests(gold: Chunks, starts: Ints) -> list[int]:
-    bounds = gold.starts.searchsorted(starts)
-    origins = starts[:-1].repeat(np.diff(bounds))
-    first, last = ((each - origins).astype("<u8").tobytes() for each in (gold.starts, gold.ends))
-    labels = list(map(gold.labels.__getitem__, gold.codes.tolist()))
-    return [
-        document_digest(NO_ALTS, first[8 * low : 8 * high] + last[8 * low : 8 * high], labels[low:high])
-        for low, high in pairwise(bounds.tolist())
-    ]
+def _lent(gold: Packed, run: Collection, given: Packed, places: Sequence[int]) -> Collection | None:
+    texts = list(map((gold.texts or []).__getitem__, places))
+    lent = given.changed(texts=texts, **({"joined": gold.joined} if isinstance(places, range) else {}))
+    return settled_at_once(run.changed(documents=lent)) if gold.lends else None
+
+
+def _origins(gold: Packed, run: Packed, places: Sequence[int] | None) -> tuple[Joined, Ints] | None:
+    """The run's text in the gold's order, and where each of its rows starts there. None if it is another text."""
+    texts, rows = run.texts or [], slice(-1) if places is None else np.asarray(places)
+    if isinstance(places, list):
+        texts = list(map(texts.__getitem__, np.argsort(places).tolist()))
+    if texts == gold.texts:
+        return gold.joined, gold.joined.origins[rows]
+    ours, theirs = gold.joined, run.joined if texts is run.texts else Joined(texts)
+    if not theirs.is_composed or not theirs.has_ink_of(ours):
+        return None
+    is_cut_alike = places is None or np.array_equal(ours.ink_at(ours.origins), theirs.ink_at(theirs.origins))
+    return (theirs, theirs.origins[rows]) if is_cut_alike else None
 
 
 def flat_spans(gold: Collection, run: Collection) -> FlatSpans | None:
-    ours, theirs = gold.documents, run.documents
-    texts, names = list(map(_text, ours)), list(map(_id, ours))
-    is_same = names == list(map(_id, theirs)) and texts == list(map(_text, theirs))
-    are_distinct = not any(names) or (None not in names and len(set(names)) == len(names))
-    if not is_same or not are_distinct or gold.tagging or not _are_plain(ours) or not _are_plain(theirs):
+    """None where the pairing ladder has anything to decide."""
+    wanted, given = gold.documents, run.documents
+    if not isinstance(wanted, Packed) or not isinstance(given, Packed) or not wanted.texts or run.origin.failures:
         return None
-    whole = "\n".join(texts)
-    try:
-        codes = np.frombuffer(whole.encode("latin-1"), np.uint8)
-    except UnicodeEncodeError:
-        if not is_normalized("NFC", whole):
+    firsts = _first_rows(gold, wanted.ids)
+    if not firsts or gold.origin.lists_only_entities or run.origin.lists_only_entities:
+        return None
+    ids, has_text = match_ids(wanted, given, has_text=bool(given.texts)), bool(given.texts)
+    places = _places(ids) if ids else None
+    is_grouped = len(firsts) < len(wanted) or len(_first_rows(run, given.ids) or ()) < len(given)
+    if (ids and not places) or (
+        is_grouped and not (ids and ids.gold is wanted.ids and has_text and given.ids == wanted.ids)
+    ):
+        return None
+    rungs = {BY_ID: len(firsts)} if ids else {SAME_TEXT if has_text else BY_POSITION: len(given)}
+    if not has_text:
+        if not ids and (any(given.ids) or len(given) != len(wanted)):
             return None
-        codes = np.frombuffer(whole.encode("utf-32-le", "surrogatepass"), "<u4").clip(max=len(_IS_SPACE) - 1)
-    spaces = _IS_SPACE[codes].nonzero()[0]
-    origins = np.fromiter(chain([-1], map(len, texts)), np.intp, len(texts) + 1).cumsum() + np.arange(1, len(texts) + 2)
-    entities = list(chain.from_iterable(map(_entities, ours))), list(chain.from_iterable(map(_entities, theirs)))
-    wanted, given = _chunks(ours, entities[0], origins, spaces), _chunks(theirs, entities[1], origins, spaces)
-    if not wanted or not given:
+        places = places or range(len(given))
+        if not (lent := _lent(wanted, run, given, places)):
+            return None
+        assert isinstance(lent.documents, Packed), "it was settled as columns"
+        run, given = lent, lent.documents
+    text = wanted.joined
+    placed = _origins(wanted, given, places) if text.is_composed else None
+    ours, theirs = placed and _chunks(wanted, text, text.origins[:-1]), placed and _chunks(given, *placed)
+    if not ours or not theirs:
         return None
-    starts = origins - spaces.searchsorted(origins)
-    return FlatSpans(wanted, given, starts[:-1], _digests(wanted, starts), entities)
+    starts = text.ink_at(text.origins.take([*firsts, -1]))
+    if (starts.searchsorted(theirs.starts, "right") != starts.searchsorted(theirs.ends)).any():
+        return None
+    return FlatSpans(ours, theirs, starts, list(map(wanted.ids.__getitem__, firsts)), run, rungs)

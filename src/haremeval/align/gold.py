@@ -196,8 +196,11 @@ def digest_of(documents: Iterable[int]) -> str:
     return f"{crc32(repr(sorted(documents)).encode()):08x}"
 
 
-def document_digest(of_alts: int, edges: bytes, labels: Sequence[str]) -> int:
-    return crc32("\n".join(labels).encode(errors="replace"), crc32(edges, of_alts))
+def document_digests(of_alts: Iterable[int], *parts: Iterable[bytes]) -> list[int]:
+    """Each document's, from its entities in order: their starts, their ends, and their labels a line each."""
+    for each in parts:
+        of_alts = map(crc32, each, of_alts)
+    return list(of_alts)
 
 
 Annotations = Callable[[GoldDocument, Labeller], Iterable[tuple[Any, ...]]]
@@ -216,7 +219,8 @@ def _document_digest(gold: GoldDocument, names: Memo[Labels, str]) -> int:
     if not document.entities:
         return digest
     starts, ends, labels = zip(*describe(document.entities))
-    return document_digest(digest, pack(f"<{2 * len(starts)}Q", *starts, *ends), labels)
+    edges = pack(f"<{2 * len(starts)}Q", *starts, *ends)
+    return document_digests([digest], [edges], ["\n".join(labels).encode(errors="replace")])[0]
 
 
 def prepare(collection: Collection, tagset: Tagset | None, renaming: Renaming) -> Gold:
@@ -231,8 +235,6 @@ def prepare(collection: Collection, tagset: Tagset | None, renaming: Renaming) -
     written = count_labels(entities)
     labeller = Labeller(tagset or tagset_for(written, collection.tagset, renaming), renaming)
     notices = [*collection.origin.notices, *label_notices(written, entities, labeller, name, "gold")]
-    if not entities:
-        notices.append(Notice("the gold marks no entity", name, topic="no entity"))
     # A copy, so that a cache in the collection makes no cycle, and a gold's memory is freed once it is dropped.
     return Gold(collection.changed(), labeller, notices, is_listed=is_listed)
 

@@ -1,20 +1,14 @@
 """The first rung: finding a field, of any name, whose values identify the rows of both sides."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from haremeval.model.packed import Row, ids_of, metadata_of
 
 _Values = list[str | None]
 _EXTENSION = re.compile(r"\.(?:txt|ann|xml|json|conll|tsv|html)$")
 _NUMBERED = re.compile(r"(.*?)(\d{1,9})")
-
-
-class Row(Protocol):
-    @property
-    def id(self) -> str | None: ...
-
-    @property
-    def metadata(self) -> Mapping[str, str]: ...
 
 
 class Ids(NamedTuple):
@@ -52,9 +46,10 @@ def row_numbers(values: _Values) -> list[int] | None:
 
 def _fields(rows: Sequence[Row]) -> dict[str, _Values]:
     """Those that every row has. The usual ID has the empty name."""
-    fields: dict[str, _Values] = {name: [row.metadata.get(name) for row in rows] for name in rows[0].metadata}
+    metadata = metadata_of(rows)
+    fields: dict[str, _Values] = {name: [own.get(name) for own in metadata] for name in metadata[0]}
     fields = {name: values for name, values in fields.items() if None not in values}
-    usual = [row.id for row in rows]
+    usual = ids_of(rows)
     return {"": usual, **fields} if any(usual) else fields
 
 
@@ -66,11 +61,11 @@ def match_ids(gold: Sequence[Row], run: Sequence[Row], *, has_text: bool) -> Ids
     """With a text to bear it out, the usual ID will do. Without, the field that tells the most rows apart."""
     if not gold or not run:
         return None
-    usual = Ids([row.id for row in gold], [row.id for row in run])
+    usual = Ids(ids_of(gold), ids_of(run))
     shared = (set(usual.gold) & set(usual.run)) - {None}
     if shared and (has_text or (len(shared) == len(run) and not usual.are_row_numbers())):
         return usual
-    if not shared:
+    if not shared and any(usual.gold) and any(usual.run):
         stems = Ids(_stems(usual.gold), _stems(usual.run))
         if (set(stems.gold) & set(stems.run)) - {None} and all(
             len(set(a)) == len(set(b)) for a, b in zip(stems[:2], usual)

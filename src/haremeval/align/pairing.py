@@ -1,7 +1,7 @@
 """A gold that has been read, meeting one run after another."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,15 +9,16 @@ from haremeval.align.checks import count_labels, label_notices, refuse_other_tag
 from haremeval.align.gold import Gold, prepare
 from haremeval.align.ladder import align
 from haremeval.align.lending import with_text_from
-from haremeval.align.placement import BY_ID, SAME_TEXT, Alignment, Coverage
+from haremeval.align.placement import Alignment, Coverage
 from haremeval.align.units import repeated_documents
 from haremeval.errors import InputError, raise_first
 from haremeval.formats.dialect import Marked
-from haremeval.formats.options import ReadOptions
+from haremeval.formats.options import ReadOptions, Role
 from haremeval.formats.sides import labels_in
 from haremeval.model.document import Collection, Entity, Origin, Tagging
 from haremeval.model.labels import Labeller, Renaming, other_names, tagset_for
 from haremeval.model.notices import Notice
+from haremeval.model.packed import Packed, have_text, ids_of, texts_of
 from haremeval.model.tagset import Tagset
 
 if TYPE_CHECKING:
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from haremeval.tags.decoder import Chunks
     from haremeval.tags.strays import GoldTags
     from haremeval.tags.tagged import Settled, Tagged
-
-MANY_DOCUMENTS = 2000
 
 
 class TokenCounts(NamedTuple):
@@ -65,13 +64,13 @@ def without_pieces(gold: "Tagged") -> "Tagged":
 
 def decoded(marked: Marked, options: ReadOptions) -> Collection:
     """As documents. A run, with no gold at hand, may still have stray tags."""
-    if isinstance(marked, Collection):
-        return marked
-    from haremeval.tags.documents import collection_of
-    from haremeval.tags.strays import GoldTags
+    if not isinstance(marked, Collection):
+        from haremeval.tags.documents import collection_of
+        from haremeval.tags.strays import GoldTags
 
-    marked, gold = without_pieces(marked), GoldTags(()) if options.role == "run" else None
-    return collection_of(marked, marked.settle(options.scheme, options.repair, gold))
+        tagged, gold = without_pieces(marked), GoldTags(()) if options.role == "run" else None
+        marked = collection_of(tagged, tagged.settle(options.scheme, options.repair, gold))
+    return marked.changed(documents=list(marked.documents))
 
 
 class Pairer:
@@ -138,7 +137,7 @@ class Pairer:
 
     def pair(self, run: Marked, options: ReadOptions, *, may_be_flat: Container[str], only_run_documents: bool) -> Pair:
         if isinstance(run, Collection):
-            has_only_ids = any(row.id and not row.has_text for row in run.documents)
+            has_only_ids = not have_text(run.documents) and any(ids_of(run.documents))
         else:
             has_only_ids = run.text is None and any(mark.id for mark in run.marks)
         return self._pair(run, options, may_be_flat, only_run_documents)._replace(has_only_ids=has_only_ids)
@@ -159,10 +158,13 @@ class Pairer:
             run = collection_of(run, given)
         elif not isinstance(self.marked, Collection) and self.marked.text is None:
             raise _tags_alone(self.marked.name, run.name)
-        elif "spans" in may_be_flat and (flat := self._flat_spans(run)):
-            return flat
         raise_first(repeated_documents(run))
-        gold = self._prepared(with_text_from(run, rows or self.rows, self._options))
+        rows = rows or self.rows
+        if "spans" in may_be_flat and (flat := self._flat_spans(rows, run, may_nest="nested spans" in may_be_flat)):
+            return flat._replace(
+                coverage=flat.coverage._replace(rungs=dict(rungs or flat.coverage.rungs)), tokens=tokens
+            )
+        gold = self._prepared(with_text_from(run, rows, self._options))
         alignment = align(gold, run, options, only_run_documents=only_run_documents)
         if gold.is_listed:
             from haremeval.align.mentions import as_mentions
@@ -180,10 +182,10 @@ class Pairer:
             )
         notices = [*gold.notices, *origin.notices, *origin.failures, *alignment.notices]
         notices += label_notices(written, entities, gold.labeller, run.name, "run")
-        notices += [] if entities else [Notice("the run marks no entity", run.name, topic="no entity")]
         coverage = alignment.coverage._replace(rungs=dict(rungs)) if rungs else alignment.coverage
-        taggings = {role: side.tagging for role, side in (("gold", gold.collection), ("run", run)) if side.tagging}
-        return Pair(alignment, (gold.collection.origin, origin), taggings, notices, coverage, tokens)
+        return Pair(
+            alignment, (gold.collection.origin, origin), _taggings(gold.collection, run), notices, coverage, tokens
+        )
 
     def _laid(self, run: "Tagged") -> "tuple[Tagged, Counter[str] | None]":
         """In words and, as far as it can be, on the gold's tokens. The rungs are None unless all of it is."""
@@ -199,7 +201,7 @@ class Pairer:
         if gold and gold.text and run.text and has_tokens_of(gold, run):
             run = with_later_pieces_continued(run, strays) if strays else run
         elif run.text and not (gold and gold.text is None):
-            text = "\n".join(gold.sentences if gold else (document.text for document in self.rows.documents))
+            text = "\n".join(gold.sentences if gold else texts_of(self.rows.documents))
             words = in_words(run, text, strays, on_tokens=bool(gold))
         return lay_on(gold, words or run, in_pieces=bool(words or strays)) if gold else (words or run, None)
 
@@ -214,52 +216,64 @@ class Pairer:
         if len(wanted.layers) + len(given.layers) > 2 or documents is None or flat.has_blank_edge(tokens, *sides):
             return None
         entities = flat.entities_of(gold, sides[0]), flat.entities_of(run, sides[1])
-        if not (found := self._flat_labels(sides, entities, gold.name, run.name)):
+        met = [*gold.origin.notices, *wanted.notices], [*run.origin.notices, *given.notices, *run.origin.failures]
+        if not (found := self._flat_labels(sides, entities, (gold.origin, run.origin), met)):
             return None
-        notices = [*gold.origin.notices, *wanted.notices, *run.origin.notices, *run.origin.failures, *given.notices]
         pair = flat.FlatPair(*sides, found[0], tokens, gold.document_starts(), documents)
         taggings = {"gold": wanted.tagging(), "run": given.tagging()}
         coverage = Coverage(pair.size, pair.size, rungs=dict(rungs))
-        return Pair(pair, (gold.origin, run.origin), taggings, notices + found[1], coverage)
+        return Pair(pair, (gold.origin, run.origin), taggings, found[1], coverage)
 
-    def _flat_spans(self, run: Collection) -> Pair | None:
-        """It is worth importing NumPy for only on many documents."""
-        gold = self.marked
-        if not isinstance(gold, Collection) or len(gold.documents) < MANY_DOCUMENTS or gold.tagset or run.counting:
+    def _flat_spans(self, rows: Collection, run: Collection, *, may_nest: bool) -> Pair | None:
+        if not isinstance(rows.documents, Packed) or not isinstance(run.documents, Packed) or rows.tagset:
             return None
         import numpy as np
 
         from haremeval.align.flat import FlatPair
         from haremeval.align.flat_spans import flat_spans
 
-        spans = None if gold.counting or run.tagging else flat_spans(gold, run)
-        if not spans or not (found := self._flat_labels(spans[:2], spans.entities, gold.name, run.name)):
+        spans = flat_spans(rows, run)
+        if not spans or (spans.is_nested and not may_nest):
             return None
-        names, size = [document.id or "" for document in gold.documents], len(gold.documents)
-        numbers = np.array(sorted(range(size), key=names.__getitem__)).argsort()
-        notices = [*gold.origin.notices, *run.origin.notices, *run.origin.failures, *found[1]]
-        pair = FlatPair(spans.gold, spans.run, found[0], None, spans.starts, numbers, spans.digests)
-        coverage = Coverage(size, size, rungs={BY_ID if names[0] else SAME_TEXT: size})
-        return Pair(pair, (gold.origin, run.origin), {}, notices, coverage)
+        entities = [_lazily(side.spans.entities) for side in (rows.documents, run.documents)]
+        origins = rows.origin, spans.settled_run.origin
+        if not (found := self._flat_labels(spans[:2], entities, origins, [each.notices for each in origins])):
+            return None
+        size, digests = len(spans.ids), () if rows.tagging else spans.digests()
+        pair = FlatPair(
+            *spans[:2], found[0], None, spans.starts[:-1], np.arange(size), () if rows.tagging else spans.ids, digests
+        )
+        return Pair(pair, origins, _taggings(rows, run), found[1], Coverage(size, size, rungs=spans.rungs))
 
     def _flat_labels(
-        self, sides: "Sequence[Chunks]", entities: Sequence[Iterable[Entity]], *files: str
+        self,
+        sides: "Sequence[Chunks]",
+        entities: Sequence[Iterable[Entity]],
+        origins: Sequence[Origin],
+        met: Sequence[Sequence[Notice]],
     ) -> tuple[Labeller, list[Notice]] | None:
+        """With all that there is to say of the two sides, beside what was `met` in reading each."""
         from haremeval.align import flat
 
         counts = list(map(flat.count_labels, sides))
         labeller = Labeller(self._tagset or tagset_for(counts[0], None, self._renaming), self._renaming)
         if any(len(labeller.resolved[labels]) != 1 for written in counts for labels in written):
             return None
-        refuse_other_tagset(counts[1], entities[1], labeller, files[1])
-        notices = label_notices(counts[0], entities[0], labeller, files[0], "gold")
-        notices += label_notices(counts[1], entities[1], labeller, files[1], "run")
-        empty = (
-            Notice(f"the {role} marks no entity", file, topic="no entity")
-            for role, file, own in zip(("gold", "run"), files, counts)
-            if not own
-        )
-        return labeller, [*notices, *empty]
+        refuse_other_tagset(counts[1], entities[1], labeller, origins[1].name)
+        roles: tuple[Role, Role] = "gold", "run"
+        return labeller, [
+            notice
+            for role, written, own, origin, earlier in zip(roles, counts, entities, origins, met)
+            for notice in (*earlier, *label_notices(written, own, labeller, origin.name, role))
+        ]
+
+
+def _lazily(entities: Callable[[], Iterable[Entity]]) -> Iterator[Entity]:
+    yield from entities()
+
+
+def _taggings(gold: Collection, run: Collection) -> dict[str, Tagging]:
+    return {role: side.tagging for role, side in (("gold", gold), ("run", run)) if side.tagging}
 
 
 def _tags_alone(name: str, other: str) -> InputError:

@@ -12,9 +12,9 @@ from haremeval.align.ids import match_ids, row_numbers
 from haremeval.align.placement import BY_ID, BY_POSITION, SAME_TEXT, SIMILAR_TEXT
 from haremeval.align.same_text import UNPAIRED, Partners, disagreement, loose_key
 from haremeval.errors import InputError, counted
-from haremeval.tags.decoder import Ints
 from haremeval.tags.pieces import merged_tags, without_padding
 from haremeval.tags.tagged import Tagged
+from haremeval.text.joined import Ints
 from haremeval.text.masks import Key, edited, fills, has_placeholders
 from haremeval.text.words import has_zeroed_digits, lower
 
@@ -126,7 +126,7 @@ def _lay_tags_alone(gold: Tagged, run: Tagged) -> Laid:
             else "; is there a tag for each word piece?"
         )
         problem = f"sentence {row}: the gold has {wanted} tags, the prediction {theirs[row]}"
-        raise InputError(problem + cause * (run.lines is not None), run.name, run.line_of(row))
+        raise InputError(problem + cause * (run.lines is not None), run.name, run.sentence_lines()[row])
     rungs = Counter({BY_POSITION if expected is None else BY_ID: len(theirs)})
     if len(ours) == len(theirs) and (expected is None or expected == list(range(len(ours)))):
         return Laid(run.changed(text=gold.text or run.text, marks=gold.marks), rungs)

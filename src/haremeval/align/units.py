@@ -4,10 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, is_not
 
 from haremeval.errors import InputError, located
 from haremeval.model.document import UNPLACED, Collection, Document, Entity, Omitted
+from haremeval.model.packed import ids_of
 
 
 def joined(rows: Sequence[Document]) -> Document:
@@ -48,7 +49,8 @@ def in_documents(collection: Collection) -> Collection:
 def repeated_documents(collection: Collection) -> list[InputError]:
     lines: dict[str, int] = {}
     errors = []
-    for document in () if collection.origin.in_rows else collection.documents:
+    names = [] if collection.origin.in_rows else list(filter(partial(is_not, None), ids_of(collection.documents)))
+    for document in collection.documents if len(set(names)) < len(names) else ():
         if document.id in lines:
             first = located(collection.name, lines[document.id])[1]
             problem = f"the document ID (DOCID) {document.id!r} repeats that of line {first}"

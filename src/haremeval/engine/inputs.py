@@ -114,7 +114,7 @@ def read_collection(source: object, options: ReadOptions) -> Collection:
     parsed, layers, marked = read_one(source, options)
     if isinstance(source, Collection):
         return source
-    collection = decoded(marked, options).changed()
+    collection = decoded(marked, options)
     raise_first(repeated_documents(collection))
     has_others = len(candidates(parsed)) > len(layers) and not options.columns
     is_open = (len(parsed.layers) > len(layers) or bool(parsed.fields)) and not options.columns

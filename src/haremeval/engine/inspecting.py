@@ -80,7 +80,7 @@ def _alone(file: object, options: Checked) -> Validation:
     entities = [entity for document in collection.documents for entity in document.all_entities()]
     warnings = [
         *_own_notices(collection, labeller),
-        *label_notices(count_labels(entities), entities, labeller, collection.name, "gold"),
+        *(label_notices(count_labels(entities), entities, labeller, collection.name, "gold") if entities else ()),
     ]
     return Validation(_as_notices(repeated_documents(collection)), warnings, None, collection.origin.layout)
 

@@ -201,7 +201,7 @@ class Scorer:
             pair.aligned.gold.digest(track().annotations if track else None)
             if isinstance(pair.aligned, Alignment)
             else pair.taggings["gold"].digest
-            if pair.taggings
+            if "gold" in pair.taggings
             else digest_of(pair.aligned.digests)
         )
         effective = _effective(options, pair, wanted)

@@ -30,8 +30,10 @@ from haremeval.formats.shards import Stream, Uncuttable, shards
 from haremeval.formats.source import Source
 from haremeval.model.document import Collection
 from haremeval.model.notices import Notice, summarise
+from haremeval.model.packed import ids_of
 from haremeval.model.tagset import Tree, fold
-from haremeval.tags.decoder import Chunks, Ints
+from haremeval.tags.decoder import Chunks
+from haremeval.text.joined import Ints
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -71,7 +73,7 @@ def _score_shard(sources: Sequence[Source], run: Run, options: Checked) -> _Piec
     digests = (
         aligned.gold.digests() if isinstance(aligned, Alignment) and not settled else getattr(aligned, "digests", ())
     )
-    names = {row.id for row in (marked.documents if isinstance(marked, Collection) else marked.marks) if row.id}
+    names = set(filter(None, ids_of(marked.documents if isinstance(marked, Collection) else marked.marks)))
     signatures = [result.signature.replace(scored.digest, "") for result in scored.results]
     return _Piece(
         scored._replace(notices=_one_of_each(scored.notices)),

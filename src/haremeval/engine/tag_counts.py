@@ -14,9 +14,10 @@ from haremeval.errors import HaremevalWarning, UsageError
 from haremeval.model.document import Origin
 from haremeval.model.labels import spelt_as
 from haremeval.model.notices import summarise
-from haremeval.tags.decoder import Chunks, Decoded, Ints, Tags, same_span
+from haremeval.tags.decoder import Chunks, Decoded, Tags, same_span
 from haremeval.tags.strays import are_plain
 from haremeval.tags.tagged import Tagged
+from haremeval.text.joined import Ints
 
 LabelCounts = dict[str, tuple[float, float, float]]
 """Gold, system and correct, by label, in alphabetical order."""

@@ -64,7 +64,7 @@ class Total:
     def parts(self, aligned: "Alignment | FlatPair") -> "Floats":
         import numpy as np
 
-        from haremeval.statistics.units import in_id_order
+        from haremeval.statistics.units import in_id_order, unit_names
 
         parts = np.concatenate(self._parts or [], axis=-1)
-        return in_id_order(aligned, parts) if isinstance(aligned, Alignment) else parts
+        return in_id_order(unit_names(aligned), parts)

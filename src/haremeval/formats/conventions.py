@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, count, pairwise
+from operator import ne
 from typing import NamedTuple
 from unicodedata import normalize
 
 from haremeval.errors import UsageError, choose
 from haremeval.formats.options import IGNORE
 from haremeval.model.document import UNPLACED, Counting, Document, Entity
+from haremeval.model.packed import Packed
 from haremeval.text.positions import Span
 from haremeval.text.spans import fragments, with_gaps
 from haremeval.text.words import cuts_word, loose_wording
@@ -114,6 +116,28 @@ def fault_of(entity: Entity | None, text: str) -> int:
     if found == mention or loose_wording(found) in (loose_wording(mention), loose_wording(unmarked(mention))):
         return 0
     return MISQUOTED
+
+
+def all_fit(packed: Packed) -> bool:
+    """Whether no span has a fault. One span stands for all that have the same kinds of character at their edges."""
+    import numpy as np
+
+    spans, texts, origins = packed.spans, packed.texts or [], packed.joined.origins
+    rows = spans.for_each(np.arange(len(packed)))
+    starts, ends = spans.starts + origins[rows], spans.ends + origins[rows]
+    if ((starts == ends) | (ends >= origins[rows + 1])).any():
+        return False
+    if spans.quoted:
+        found = map(packed.joined.whole.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        doubtful = list(compress(count(), map(ne, found, spans.quoted)))
+    else:
+        edges = 256 ** np.arange(4) @ packed.joined.kinds_at(np.array([starts - 1, starts, ends - 1, ends]))
+        doubtful = np.unique(edges, return_index=True)[1].tolist()
+    return not any(
+        fault_of(Entity(int(spans.starts[at]), int(spans.ends[at]), (), mention=mention), texts[rows[at]])
+        for at in doubtful
+        for mention in [spans.quoted[at] if spans.quoted else None]
+    )
 
 
 def unmarked(wording: str) -> str:

@@ -9,9 +9,9 @@ from haremeval.formats.conventions import (
     MISQUOTED,
     UNIT_NAMES,
     Fit,
+    all_fit,
     as_option,
     described,
-    fault_of,
     fit_under,
     placed_in,
     wording_at,
@@ -20,6 +20,7 @@ from haremeval.formats.options import IGNORE, ReadOptions
 from haremeval.formats.pairs import oriented
 from haremeval.model.document import UNPLACED, Collection, Counting, Document, Entity
 from haremeval.model.notices import Notice
+from haremeval.model.packed import Packed, have_text
 from haremeval.text.words import cuts_word
 
 _NEARLY_ALL = 0.95
@@ -164,8 +165,8 @@ def with_offsets_settled(collection: Collection, options: ReadOptions) -> Collec
     if given:
         stated = given._replace(unit=given.unit or stated.unit)
     collection = collection.changed(counting=stated)
-    if all(document.has_text for document in collection.documents):
-        return settle_offsets(oriented(collection), options)
+    if have_text(collection.documents):
+        return settled_at_once(collection) or settle_offsets(oriented(collection), options)
     return collection
 
 
@@ -183,16 +184,13 @@ def _without_offsets(collection: Collection, options: ReadOptions) -> Collection
     return oriented(changed) if all(document.has_text for document in documents) else changed
 
 
-def _are_between_words(documents: Sequence[Document]) -> bool:
-    """Whether all are bare spans with no fault, as in most files. This is the quick way to tell."""
-    for document in documents:
-        text = f" {document.text} "
-        for start, end, _, _, _, mention, _, gaps in document.entities:
-            if mention or gaps or not 0 <= start < end < len(text) - 1 or text[start + 1] <= " " or text[end] <= " ":
-                return False
-            if (text[start] != " " or text[end + 1] != " ") and fault_of(Entity(start, end, ()), document.text):
-                return False
-    return True
+def settled_at_once(collection: Collection) -> Collection | None:
+    """Of packed documents whose offsets count as usual and have no fault, as in most files."""
+    packed, stated = collection.documents, collection.counting or Counting()
+    if not isinstance(packed, Packed) or not packed.texts or not stated.is_plain or not all_fit(packed):
+        return None
+    documents = packed.changed(spans=packed.spans._replace(quoted=None))
+    return collection.changed(origin=collection.origin.stating(described(stated)), documents=documents, counting=None)
 
 
 def settle_offsets(
@@ -208,13 +206,6 @@ def settle_offsets(
     """
     stated, name = collection.counting or Counting(), collection.name
     documents = [document for document in collection.documents if document.has_text]
-    if stated.is_plain and _are_between_words(documents):
-        origin = (
-            collection.origin.stating(described(stated))
-            if any(each.entities for each in documents)
-            else collection.origin
-        )
-        return collection.changed(origin=origin, counting=None)
     fit = fit_under(stated, documents)
     counting = stated if stated.is_forced else _choose(fit, documents, name, options)
     if counting != stated:

@@ -11,6 +11,7 @@ from haremeval.formats.dialect import Layer, Marked, Parsed, Rank
 from haremeval.formats.options import ReadOptions, Role
 from haremeval.model.document import Collection, Document
 from haremeval.model.labels import show
+from haremeval.model.packed import Packed
 from haremeval.model.tagset import fold
 
 _RUN = r"predict|previs|(?<![a-z])(?:y?preds?|guess|hyp|hypothesis|y_?hat)(?![a-z])"
@@ -53,6 +54,8 @@ def marks_of(marked: Marked) -> set[Mark]:
 def labels_in(marked: Marked) -> set[str]:
     """As written; of a path, the category."""
     if isinstance(marked, Collection):
+        if isinstance(marked.documents, Packed):
+            return {label[0] for labels in marked.documents.spans.labels for label in labels}
         written = set(map(attrgetter("labels"), chain.from_iterable(map(Document.all_entities, marked.documents))))
         return {label[0] for labels in written for label in labels}
     return {label for chunks in marked.loose_chunks() for label in chunks.labels}

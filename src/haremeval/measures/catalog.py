@@ -59,7 +59,7 @@ class Measure(NamedTuple):
     """The score that ranks runs."""
     has_alt_modes: bool = True
     takes_flat: tuple[str, ...] = ()
-    """Which of `tags` and `spans` may skip the document model."""
+    """Which of `tags`, `spans` and `nested spans` may skip the document model."""
     takes_gaps: bool = False
     """Whether it can score a discontinuous entity."""
     track: Callable[[], Track] | None = None
@@ -123,10 +123,16 @@ def _relations_track() -> Track:
 
 MEASURES = {
     "harem": Measure(partial(_entities, HaremJudge), "classification"),
-    "exact": Measure(partial(_entities, ExactJudge), "exact", takes_flat=("tags", "spans"), takes_gaps=True),
+    "exact": Measure(
+        partial(_entities, ExactJudge), "exact", takes_flat=("tags", "spans", "nested spans"), takes_gaps=True
+    ),
     **{
-        name: Measure(partial(_recounted, name), headline, has_alt_modes=False, takes_flat=("tags",))
-        for name, headline in (("semeval", "strict"), ("token", "token"), ("overlap", "overlap"))
+        name: Measure(partial(_recounted, name), headline, has_alt_modes=False, takes_flat=flat)
+        for name, headline, flat in (
+            ("semeval", "strict", ("tags", "spans")),
+            ("token", "token", ("tags",)),
+            ("overlap", "overlap", ("tags", "spans")),
+        )
     },
     "harem1": Measure(_first_harem, "identification", has_alt_modes=False),
     "tempo": Measure(_tempo, "classification", track=_tempo_track),

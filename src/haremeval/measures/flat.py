@@ -11,7 +11,8 @@ import numpy as np
 from haremeval.align.flat import FlatPair
 from haremeval.measures.cases import LONE, UNMATCHED, Shape, Side
 from haremeval.model.labels import parse_labels
-from haremeval.tags.decoder import Ints, same_span
+from haremeval.tags.decoder import same_span
+from haremeval.text.joined import Ints
 
 ABSENT = -1
 

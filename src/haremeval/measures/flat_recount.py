@@ -12,7 +12,8 @@ from haremeval.measures.flat import ABSENT, FlatCases
 from haremeval.measures.judge import Judge
 from haremeval.measures.recount import Couple, Labelled
 from haremeval.model.document import Labels
-from haremeval.tags.decoder import Chunks, Ints
+from haremeval.tags.decoder import Chunks
+from haremeval.text.joined import Ints
 
 
 class _Flat(Evaluation):

@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from haremeval.align.flat import FlatPair
 from haremeval.align.placement import Alignment
 from haremeval.measures.evaluation import Evaluation
 
@@ -53,10 +54,14 @@ def f1_parts_by_label(evaluation: Evaluation, score: str, documents: int) -> dic
     return {label: _by_document(parts[label], index, documents)[0] for label in sorted(parts)}
 
 
-def in_id_order(alignment: Alignment, parts: Floats) -> Floats:
+def unit_names(aligned: Alignment | FlatPair) -> list[str]:
+    """Each document's ID. Tags keep their own order, and so have none."""
+    if isinstance(aligned, Alignment):
+        collection = aligned.gold.collection
+        return [] if collection.tagging else [document.id or "" for document in collection.documents]
+    return [name or "" for name in aligned.ids]
+
+
+def in_id_order(names: Sequence[str], parts: Floats) -> Floats:
     """So that the order of documents in the gold does not move an interval."""
-    collection = alignment.gold.collection
-    if collection.tagging:
-        return parts
-    names = [document.id or "" for document in collection.documents]
-    return parts[..., sorted(range(len(names)), key=names.__getitem__)]
+    return parts[..., sorted(range(len(names)), key=names.__getitem__)] if any(names) else parts

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from haremeval.tags.schemes import PREFIXED, SCHEMES, SUFFIXED, has_affix, is_outside, is_padding
+from haremeval.text.joined import Ints
 
-Ints = NDArray[np.integer[Any]]
 UNTYPED = "_"
 """The label of the plain tags B and I."""
 
@@ -150,6 +150,11 @@ class Chunks(NamedTuple):
     def only(self, wanted: NDArray[Any]) -> "Chunks":
         return Chunks(self.starts[wanted], self.ends[wanted], self.codes[wanted], self.labels)
 
+    def places(self) -> Ints:
+        """One number for each span, in the order of their starts and then their ends."""
+        places: Ints = np.left_shift(self.starts, 32, dtype=np.int64) + self.ends
+        return places
+
     def tokens(self) -> Ints:
         sizes = self.ends - self.starts
         tokens: Ints = (self.ends - sizes.cumsum()).repeat(sizes) + np.arange(sizes.sum())
@@ -160,9 +165,9 @@ def same_span(gold: Chunks, run: Chunks) -> Ints:
     """For each gold entity, the index of the run entity on exactly its span, or -1."""
     if not len(run.starts):
         return np.full(len(gold.starts), -1)
-    at = run.starts.searchsorted(gold.starts)
-    same = (run.starts.take(at, mode="clip") == gold.starts) & (run.ends.take(at, mode="clip") == gold.ends)
-    return np.where(same, at, -1)
+    ours, theirs = gold.places(), run.places()
+    at = theirs.searchsorted(ours)
+    return np.where(theirs.take(at, mode="clip") == ours, at, -1)
 
 
 class Decoded:

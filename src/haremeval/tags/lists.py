@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from haremeval.errors import InputError, UsageError, excerpt
-from haremeval.tags.decoder import Ints, Tags
+from haremeval.tags.decoder import Tags
+from haremeval.text.joined import Ints
 
 IGNORE_INDEX = -100
 _SENTENCES_PER_CHUNK = 200

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from haremeval.tags.decoder import Ints, Tags, split_tags, tags_at
+from haremeval.tags.decoder import Tags, split_tags, tags_at
 from haremeval.tags.schemes import is_padding
 from haremeval.tags.tagged import BLANK, Tagged
+from haremeval.text.joined import Ints
 from haremeval.text.masks import PLACEHOLDER
 from haremeval.text.words import cuts_word, kinds
 

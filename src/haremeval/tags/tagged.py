@@ -12,9 +12,10 @@ from haremeval.errors import InputError, excerpt
 from haremeval.model.document import Origin, Tagging
 from haremeval.model.notices import Notice
 from haremeval.model.tagset import fold
-from haremeval.tags.decoder import Chunks, Decoded, Ints, Tags, same_span
+from haremeval.tags.decoder import Chunks, Decoded, Tags, same_span
 from haremeval.tags.lists import sentences_of, tags_from_ids, tags_from_strings
 from haremeval.tags.strays import GoldTags, run_strays, strays_among, unstacked, with_labels_continued
+from haremeval.text.joined import Ints
 
 BLANK = "\xa0"
 """Stands for white space in a token, so that only a plain space parts tokens."""
@@ -156,10 +157,10 @@ class Tagged:
         shared = alike[ours.codes[partners >= 0], theirs.codes[partners[partners >= 0]]]
         return int(shared.sum()), min(len(ours.starts), len(theirs.starts))
 
-    def line_of(self, sentence: int) -> int:
+    def sentence_lines(self) -> list[int]:
         if self.lines is None or not len(self.lines):
-            return 0
-        return int(self.lines.take(self.bounds[sentence], mode="clip"))
+            return [0] * (len(self.bounds) - 1)
+        return list(self.lines.take(self.bounds[:-1], mode="clip").tolist())
 
     def _notice(self, problem: str, tags: Tags, token: int, times: int = 1) -> Notice:
         tag = tags.names[tags.codes[tags.positions.searchsorted(token)]]

@@ -23,7 +23,7 @@ _NOT_LETTER = re.compile(r"[^a-zA-Z0-9](?<![^\W_])")
 _INKED = re.compile(r"\S+")
 _CUT = "\x1f"
 _ASCII_SPACES = b" \t\n\r\v\f\x1c\x1d\x1e"
-_WIDER_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+WIDER_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _nfc = partial(normalize, "NFC")
 
 
@@ -38,7 +38,7 @@ def _without_spaces(text: str) -> str:
         return text.encode("latin-1").translate(None, _ASCII_SPACES + b"\x85\xa0").decode("latin-1")
     except UnicodeEncodeError:
         text = _nfc(text)
-    for space in _WIDER_SPACES:
+    for space in WIDER_SPACES:
         text = text.replace(space, "")
     return text.encode(errors="surrogatepass").translate(None, _ASCII_SPACES).decode(errors="surrogatepass")
 

@@ -11,10 +11,11 @@ from haremeval.formats.columns import DOCUMENT_ID, Lines
 from haremeval.formats.columns.layout import Layout
 from haremeval.model.document import Origin
 from haremeval.model.notices import Notice
-from haremeval.tags.decoder import Ints, Tags
+from haremeval.tags.decoder import Tags
 from haremeval.tags.lists import named_tags, number_items
 from haremeval.tags.schemes import has_affix, is_padding, is_tag
 from haremeval.tags.tagged import BLANK, DocumentMark, Tagged
+from haremeval.text.joined import Ints
 
 _FENCE = re.compile(r"```\w*")
 _SETTING = re.compile(r"#(?:\s+[\w.:]+\s*|[\w.:]+\s+)=")

@@ -1,25 +1,32 @@
 """Records as documents, read strictly by their layout."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from itertools import accumulate, chain, repeat
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from haremeval.errors import MOST_ERRORS, InputError, excerpt, raise_first
 from haremeval.formats.offsets import with_offsets_settled
 from haremeval.formats.options import ReadOptions
 from haremeval.formats.records import names
 from haremeval.formats.records.entities import EntityReader
-from haremeval.formats.records.table import Habits, Table, Unscored
+from haremeval.formats.records.table import AlikeLists, Habits, Table, Unscored
 from haremeval.formats.replies.documents import failure, marked_documents, with_failures
 from haremeval.formats.replies.literals import Unreadable
 from haremeval.model.document import UNPLACED, Collection, Counting, Document, Entity, Labels, Omitted, Origin
 from haremeval.model.notices import Notice
+from haremeval.model.packed import Packed
 from haremeval.tags.schemes import has_affix, is_outside
 from haremeval.text.positions import Span
 from haremeval.text.words import is_whole_words
 
+if TYPE_CHECKING:
+    from haremeval.formats.records.packing import Packing
+
+WORTH_PACKING = 12_000
+"""The records and entities from which arrays repay the import of NumPy."""
 _OUTSIDE = (("O",),)
 _new = tuple.__new__  # Skips the named tuple's Python-level constructor.
 _NO_METADATA: dict[str, str] = {}
@@ -120,12 +127,16 @@ def _laid_out(tokens: list[str], text: str | None) -> tuple[str, Sequence[Span]]
     return " ".join(tokens), [(start, start + len(token)) for start, token in zip(starts, tokens)]
 
 
-def _bare_documents(table: Table, fields: Fields, *, counts_tokens: bool = False) -> list[Document]:
-    columns = identifiers(table, fields), table.get(fields.text or ""), metadata(table, fields), table.lines
-    documents = [
-        _new(Document, (key, text or "", (), (), (), (), own, line, text is not None, (), None))
-        for key, text, own, line in zip(*columns)
+def _documents(*columns: Iterable[Any]) -> list[Document]:
+    return [
+        _new(Document, (key, text or "", entities, (), (), (), own, line, text is not None, (), None))
+        for key, text, entities, own, line in zip(*columns)
     ]
+
+
+def _bare_documents(table: Table, fields: Fields, *, counts_tokens: bool = False) -> list[Document]:
+    texts = table.get(fields.text or "")
+    documents = _documents(identifiers(table, fields), texts, repeat(()), metadata(table, fields), table.lines)
     for row, value in enumerate(table.get(fields.tokens) if fields.tokens else ()):
         if value is not None and not isinstance(value, Unreadable):
             own = documents[row]
@@ -143,8 +154,43 @@ def read_marked(table: Table, fields: Fields, key: str, options: ReadOptions) ->
     return marked_documents(origin, _bare_documents(table, fields), replies, options)
 
 
+def _unpacked(table: Table, packing: "Packing", packed: Packed) -> list[Document]:
+    entities = packed.spans.by_document(packing.entities(packed.spans))
+    return _documents(packed.ids, packed.texts or repeat(None), entities, packed.metadata(), table.lines)
+
+
+def _read_packed(table: Table, fields: Fields, key: str, reader: EntityReader) -> Collection | None:
+    """None for a file that is small, or that needs more than its offsets and labels to be understood."""
+    values, texts = table.get(key), table.get(fields.text or "")
+    sizes = values.sizes if isinstance(values, AlikeLists) else map(len, values) if table.types(key) == {list} else ()
+    if fields.tokens or len(values) + sum(sizes) < WORTH_PACKING:
+        return None
+    from haremeval.formats.records.packing import packing_of
+
+    # Without a field that is named as one, any string may yet turn out to be the text.
+    has_one_reading = table.types(fields.text) == {str} if fields.text else not _may_hold_text(table, fields)
+    packing = packing_of(values, table.lines, reader) if has_one_reading else None
+    if not packing or _OUTSIDE in packing.spans.labels or _are_tagged_pieces(set(packing.spans.labels)):
+        return None
+    packed = Packed(
+        identifiers(table, fields),
+        list(texts) if fields.text else None,
+        cache(partial(metadata, table, fields)),
+        packing.spans,
+        partial(_unpacked, table, packing),
+    )
+    return Collection(origin_of(table, fields, f'spans under "{key}"'), packed, counting=_counting(reader, fields, key))
+
+
+def _may_hold_text(table: Table, fields: Fields) -> bool:
+    return any(str in table.types(key) for key in fields.metadata)
+
+
 def read_entities(table: Table, fields: Fields, key: str, label_key: str | None, options: ReadOptions) -> Collection:
-    reader = EntityReader(table.name, label_key, options.tag_names or table.tag_names.get(key, ()))
+    new_reader = partial(EntityReader, table.name, label_key, options.tag_names or table.tag_names.get(key, ()))
+    if packed := _read_packed(table, fields, key, new_reader()):
+        return with_offsets_settled(packed, options)
+    reader = new_reader()
     rows, failures = _entities(table, key, reader, options, fields.habits)
     written = set(map(itemgetter(2), chain.from_iterable(rows)))
     if _are_tagged_pieces(written):
@@ -160,9 +206,7 @@ def read_entities(table: Table, fields: Fields, key: str, label_key: str | None,
     if _OUTSIDE in written and _marks_outside(rows, documents, options):
         rows = [[entity for entity in row if entity.labels != _OUTSIDE] for row in rows]
     documents = [_new(Document, (*document[:2], row, *document[3:])) for document, row in zip(documents, rows)]
-    for row, value in enumerate(
-        table.get(key) if options.role == "gold" and Unscored in map(type, table.get(key)) else ()
-    ):
+    for row, value in enumerate(table.get(key) if options.role == "gold" and Unscored in table.types(key) else ()):
         if isinstance(value, Unscored):
             documents[row] = documents[row]._replace(omitted=[Omitted(0, len(documents[row].text))])
     what = (
@@ -181,8 +225,6 @@ def read_entities(table: Table, fields: Fields, key: str, label_key: str | None,
 def _entities(
     table: Table, key: str, reader: EntityReader, options: ReadOptions, habits: Habits
 ) -> tuple[list[list[Entity]], list[Notice]]:
-    if whole := reader.read_all(table.get(key), table.lines):
-        return whole, []
     rows: list[list[Entity]] = []
     failures, errors = [], []
     # A record may leave out its usual field of entities, if it has none. It may not leave out an answer.

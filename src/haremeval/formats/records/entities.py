@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from operator import itemgetter, le
+from contextlib import suppress
 from typing import Any
 
 from haremeval.errors import InputError, excerpt
@@ -28,7 +28,7 @@ from haremeval.model.tagset import fold
 _LABELLED = re.compile(r"([A-Z][A-Z_/]+): (.+)")
 _REMARK = re.compile(r"(?i)reason\w*|explanations?|thoughts?|analysis|comments?|notes?|justifica\w+|text|sentence")
 _NO_ATTRIBUTES: dict[str, str] = {}
-_LARGEST_OFFSET = 2**48
+LARGEST_OFFSET = 2**48
 _new_entity = tuple.__new__  # Skips the named tuple's Python-level constructor, in the hottest loop.
 
 
@@ -46,35 +46,13 @@ class EntityReader:
     def error(self, problem: str) -> InputError:
         return InputError(problem, self.file, self.line)
 
-    def read_all(self, values: Sequence[Any], lines: Sequence[int]) -> list[list[Entity]] | None:
-        """A whole column at once, if its entities are alike and have just two offsets and a label."""
-        items = list(itertools.chain.from_iterable(values)) if set(map(type, values)) == {list} else []
-        if not items or self._label_key or set(map(type, items)) not in ({dict}, {list}) or set(map(len, items)) != {3}:
-            return None
-        self.line = next(line for line, value in zip(lines, values) if value)
-        keys = entity_keys(items[0]) if isinstance(items[0], dict) else None
-        try:
-            starts, ends, labels = (
-                list(map(itemgetter(key), items)) for key in ((keys.start, keys.end, keys.label) if keys else range(3))
-            )
-        except KeyError:
-            return None
-        if {*map(type, starts), *map(type, ends)} != {int} or set(map(type, labels)) != {str}:
-            return None
-        if min(starts) < 0 or max(ends) >= _LARGEST_OFFSET or not all(map(le, starts, ends)):
-            return None
-        self._entities(items[:1])
-        sizes = list(map(len, values))
-        each_line = itertools.chain.from_iterable(map(itertools.repeat, lines, sizes))
-        rest = map(itertools.repeat, (_NO_ATTRIBUTES, None, None, ()))
-        found = list(
-            map(
-                _new_entity,
-                itertools.repeat(Entity),
-                zip(starts, ends, map(self._labels.__getitem__, labels), each_line, *rest),
-            )
-        )
-        return [found[low:high] for low, high in itertools.pairwise(itertools.accumulate(sizes, initial=0))]
+    def keys_of_span(self, item: Any) -> EntityKeys | None:
+        """If this is an entity that its offsets and one label say all of, beside its wording and confidence."""
+        with suppress(InputError):
+            if len(self._entities([item])) == len(self.keys) == 1 and not self._label_key and not self.piece_indices:
+                (keys,) = self.keys.values()
+                return keys if keys.start and keys.end and keys.label and not keys.deeper else None
+        return None
 
     def read(self, value: Any) -> list[Entity]:
         value = as_columns(value) if isinstance(value, dict) else value
@@ -122,7 +100,7 @@ class EntityReader:
                 len(item) == 3
                 and type(start) is type(end) is int
                 and type(label) is str
-                and 0 <= start <= end < _LARGEST_OFFSET
+                and 0 <= start <= end < LARGEST_OFFSET
             ):
                 entities.append(_new_entity(Entity, (start, end, labels[label], line, _NO_ATTRIBUTES, None, None, ())))
             elif not (self._label_key and label in (None, "")) and (entity := self._entity(item, keys)):
@@ -188,7 +166,7 @@ class EntityReader:
         if start == UNPLACED and not (mention and mention.strip()):
             return None
         labels, confidence = self._read_labels(item, keys)
-        entity = Entity(start, end, labels, self.line, self._attributes(item, keys), mention or None, confidence, gaps)
+        entity = Entity(start, end, labels, self.line, self.attributes(item, keys), mention or None, confidence, gaps)
         if keys.is_pipeline and type(item.get("index")) is int:
             self.piece_indices[id(entity)] = item["index"]
         return entity
@@ -213,7 +191,7 @@ class EntityReader:
         start, end = spans[0][0], spans[-1][1]
         if start == end == UNPLACED:
             return UNPLACED, UNPLACED, ()
-        if not 0 <= start <= end < _LARGEST_OFFSET:
+        if not 0 <= start <= end < LARGEST_OFFSET:
             guess = "; if they are a model's guess, pass --offsets ignore" * bool(keys.wording)
             raise self.error(f"the offsets {start}, {end} mark no text: {excerpt(item)}{guess}")
         return (start, end, tuple((a[1] - start, b[0] - start) for a, b in itertools.pairwise(spans) if a[1] < b[0]))
@@ -246,10 +224,10 @@ class EntityReader:
             else:
                 advice = "; name the numbers in order with --tag-names" * (type(label) is int)
                 raise self.error(f"the label {excerpt(label)} is not a name{advice}")
-        return tuple(dict.fromkeys(labels)), _number(confidence)
+        return tuple(dict.fromkeys(labels)), confidence_in(confidence)
 
     @staticmethod
-    def _attributes(item: dict[str, Any], keys: EntityKeys) -> Mapping[str, str]:
+    def attributes(item: dict[str, Any], keys: EntityKeys) -> Mapping[str, str]:
         attributes: dict[Any, Any] = {}
         for key in keys.attributes:
             attributes |= (
@@ -260,7 +238,7 @@ class EntityReader:
         } or _NO_ATTRIBUTES
 
 
-def _number(value: Any) -> float | None:
+def confidence_in(value: Any) -> float | None:
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):

@@ -13,6 +13,8 @@ from haremeval.formats.replies.literals import Unreadable, value_at
 from haremeval.model.labels import is_category
 from haremeval.tags.schemes import is_tag
 
+WORTH_A_SCHEMA = 2**20
+"""The characters from which a typed decoder repays its import."""
 _WRAPPERS = ("documents", "docs", "data", "records", "examples", "results", "sentences", "annotations", "rows")
 _RECORD_KEYS = (*names.DOCUMENT_ID, *names.ROW_ID, *names.TEXT, *names.TOKENS, *names.ENTITIES)
 _GAP = re.compile(r"(?:[\s,\ufeff]|^(?:#|//|```).*)*+", re.MULTILINE)
@@ -103,6 +105,14 @@ def json_values(content: Content, start: int) -> tuple[list[Any], list[int]]:
 
 
 def table_from_json(content: Content, start: int) -> Table:
+    if not start and len(content.text) >= WORTH_A_SCHEMA and content.text[0] == "{":
+        from haremeval.formats.records.uniform import uniform_table
+
+        lines = content.text.split("\n")
+        while not lines[-1].strip():
+            lines.pop()
+        if len(lines) > 1 and (table := uniform_table(content.name, lines)):
+            return table
     return table_of(content.name, *json_values(content, start))
 
 

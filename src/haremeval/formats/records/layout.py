@@ -32,7 +32,7 @@ def _flat_items(table: Table, key: str) -> list[Any]:
 
 
 def _holds(table: Table, key: str, *kinds: type) -> bool:
-    found = set(map(type, table.get(key))) - {type(None)}
+    found = table.types(key) - {type(None)}
     return bool(found) and found <= set(kinds)
 
 
@@ -62,7 +62,7 @@ def _is_per_token(table: Table, key: str, tokens: str | None) -> bool:
 
 def _kind(table: Table, key: str, fields: Fields) -> str | None:
     """`tags`, `entities` or `marks`; None for a field that is none of them."""
-    has_lists = not {list, dict}.isdisjoint(map(type, table.get(key)))
+    has_lists = not {list, dict}.isdisjoint(table.types(key))
     sample, items, is_named = table.sample(key), _flat_items(table, key), is_named_to_be_read(key)
     if not sample:
         return "entities" if has_lists or (is_named and not _holds(table, key, int, float, bool)) else None

@@ -1,5 +1,6 @@
 """Records as columns, so that a field is looked at through the whole file at once."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -38,6 +39,20 @@ class Habits(NamedTuple):
     lists_only_entities: bool = False
 
 
+class AlikeLists(Sequence[Any]):
+    """A column of lists whose members all have the same keys. `types` has those that are known to hold throughout."""
+
+    sizes: list[int]
+    types: Mapping[Any, type | None]
+
+    @abstractmethod
+    def field(self, key: Any) -> list[Any]:
+        """The value of one key in every member of every list."""
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+
 class Table(NamedTuple):
     """A record that lacks a field has None there.
 
@@ -47,7 +62,7 @@ class Table(NamedTuple):
     """
 
     name: str
-    columns: dict[str, list[Any]]
+    columns: Mapping[str, Sequence[Any]]
     lines: Sequence[int]
     replies: frozenset[str] = frozenset()
     tag_names: Mapping[str, Sequence[str]] = {}
@@ -55,8 +70,12 @@ class Table(NamedTuple):
     def has(self, *keys: str) -> bool:
         return all(key in self.columns for key in keys)
 
-    def get(self, key: str) -> list[Any]:
+    def get(self, key: str) -> Sequence[Any]:
         return self.columns.get(key) or [None] * len(self.lines)
+
+    def types(self, key: str) -> set[type]:
+        values = self.get(key)
+        return {list} if isinstance(values, AlikeLists) else set(map(type, values))
 
     def sample(self, key: str) -> list[Any]:
         """Values that are not empty, from all through the file."""
@@ -73,7 +92,7 @@ class Table(NamedTuple):
         lists = (islice(value, 50) for value in self.sample(key) if isinstance(value, list | tuple))
         return list(chain.from_iterable(lists))
 
-    def with_columns(self, changed: Mapping[str, list[Any]], *, without: Iterable[str] = ()) -> "Table":
+    def with_columns(self, changed: Mapping[str, Sequence[Any]], *, without: Iterable[str] = ()) -> "Table":
         gone = set(without)
         return self._replace(columns={**{k: v for k, v in self.columns.items() if k not in gone}, **changed})
 

@@ -11,7 +11,7 @@ from haremeval.measures.evaluation import Decision, Evaluation, Item
 from haremeval.measures.explanation import as_shown, counts_of, document_name, label_paths
 from haremeval.memo import Memo
 from haremeval.render.explanations import arithmetic
-from haremeval.statistics.units import Floats, f1_parts_by_label, in_id_order
+from haremeval.statistics.units import Floats, f1_parts_by_label, in_id_order, unit_names
 from haremeval.text.positions import Span
 
 MOST_DECISIONS = 200_000
@@ -36,7 +36,8 @@ class View(NamedTuple):
 
 def view(alignment: Alignment, evaluation: Evaluation, headline: str) -> View:
     by_label = f1_parts_by_label(evaluation, headline, len(alignment.marks))
-    ordered = {label: in_id_order(alignment, parts) for label, parts in by_label.items()}
+    names = unit_names(alignment)
+    ordered = {label: in_id_order(names, parts) for label, parts in by_label.items()}
     return View(ordered, documents(alignment), decisions(alignment, evaluation))
 
 

@@ -1,6 +1,7 @@
 """Records of any tool, whose fields are told by what they hold; and tables with a row for each token or entity."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -21,7 +22,7 @@ _AUTHORS = ("source", "model", "system", "annotator", "side", "method", "user", 
 def _is_flat(table: Table) -> bool:
     """Whether no cell holds a list, even in print."""
     cells = (value for key in table.columns for value in table.sample(key))
-    return not any({list, dict} & set(map(type, values)) for values in table.columns.values()) and not any(
+    return not any({list, dict} & table.types(key) for key in table.columns) and not any(
         (isinstance(cell, str) and cell.startswith(("[{", "[[", "['", '["', "[(", '{"'))) for cell in cells
     )
 
@@ -46,7 +47,7 @@ def _is_token_table(table: Table) -> bool:
     return is_whole and 5 * sum(" " in each.strip() for each in words) <= len(words)
 
 
-def _counts_tokens(key: str, values: list[Any]) -> bool:
+def _counts_tokens(key: str, values: Sequence[Any]) -> bool:
     """Whether a column numbers the rows or holds offsets, and so is no column of numbered tags."""
     is_named = names.snake(key) in (*names.LABEL, *names.ENTITIES) or sides_named([key])[0]
     if is_named or not all(type(value) is int for value in values):
@@ -84,7 +85,7 @@ def _read_token_table(table: Table) -> Parsed:
         starts.append(starts[-1] + len(list(rows)))
     bounds = list(pairwise(starts))
 
-    def numbers(values: list[Any]) -> list[Any]:
+    def numbers(values: Sequence[Any]) -> Sequence[Any]:
         return (
             list(map(int, values))
             if all(isinstance(v, str) and v.isdecimal() and len(v) < 9 for v in values)
@@ -92,7 +93,9 @@ def _read_token_table(table: Table) -> Parsed:
         )
 
     # A data frame reads the words `null` and `NA` as missing.
-    columns: dict[str, list[Any]] = {"tokens": ["\ufffd" if value is None else str(value) for value in table.get(word)]}
+    columns: dict[str, Sequence[Any]] = {
+        "tokens": ["\ufffd" if value is None else str(value) for value in table.get(word)]
+    }
     columns |= {key: numbers(values) for key, values in table.columns.items() if key != word and key not in keys}
     counters = [key for key, values in columns.items() if _counts_tokens(key, values)]
     grouped = {key: [values[a:b] for a, b in bounds] for key, values in columns.items() if key not in counters}

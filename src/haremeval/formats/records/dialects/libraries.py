@@ -25,7 +25,7 @@ def _read_spacy(table: Table) -> Parsed:
     groups = dict.fromkeys(name for each in table.get("spans") if isinstance(each, dict) for name in each)
     columns = {f"spans.{name}": table.mapped("spans", methodcaller("get", name)) for name in groups}
     if not groups and not table.has("ents"):
-        columns["ents"] = table.get("ents")
+        columns["ents"] = list(table.get("ents"))
     habits = Habits("spacy", Counting(is_sure=True), aside=aside, only_failures_lack=False)
     return parse_table(table.with_columns(columns, without=["tokens", "sents", *["spans"] * bool(groups)]), habits)
 
