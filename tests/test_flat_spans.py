@@ -9,7 +9,7 @@ import generate
 import pytest
 
 import haremeval
-from haremeval import HaremevalError
+from haremeval import InputError
 
 ENDINGS = ["", "", " 😀\u2003x", "\t.", " 中文", " (x)"]
 SHAPES = {
@@ -115,9 +115,9 @@ def both_ways(write, monkeypatch):
     def told(gold, run, **options):
         try:
             with warnings.catch_warnings(action="ignore"):
-                board = haremeval.compare(gold, [run, gold], resamples=50, **options)
+                board = haremeval.compare(gold, [run, gold], resamples=100, **options)
                 explained = [haremeval.explain(gold, run, outcome=each, **options) for each in ((), "errors")]
-        except HaremevalError as error:
+        except InputError as error:
             return str(error)
         figures = json.loads(board.to_json(), parse_float=lambda text: round(float(text), 6))
         return figures, [list(each.decisions) for each in explained]
@@ -126,6 +126,8 @@ def both_ways(write, monkeypatch):
         files = write("gold", texts[0]), write("run", texts[1])
         with monkeypatch.context() as patch:
             patch.setattr("haremeval.align.pairing.Pairer._flat_spans", lambda *_, **__: None)
+            patch.setattr("haremeval.formats.records.documents.WORTH_PACKING", 10**9)
+            patch.setattr("haremeval.formats.records.json_rows.WORTH_A_SCHEMA", 10**9)
             general = told(*files, **options)
         with monkeypatch.context() as patch:
             patch.setattr("haremeval.formats.records.documents.WORTH_PACKING", 1)

@@ -65,10 +65,15 @@ def files(write):
 @pytest.fixture
 def small_shards(monkeypatch):
     def shrink(*, must_shard=True):
-        for name, size in (("LARGE", 1000), ("SHARD", 4000), ("_FIRST_SHARD", 3000)):
-            monkeypatch.setattr(f"haremeval.formats.shards.{name}", size)
+        for name, size in (
+            ("streams.LARGE", 1000),
+            ("shards.SHARD", 4000),
+            ("shards._FIRST_SHARD", 3000),
+            ("shards._HEAD", 4000),
+        ):
+            monkeypatch.setattr(f"haremeval.formats.{name}", size)
         if must_shard:
-            monkeypatch.setattr("haremeval.formats.shards.Stream.whole", None)
+            monkeypatch.setattr("haremeval.formats.streams.Stream.whole", None)
 
     return shrink
 

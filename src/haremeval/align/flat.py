@@ -1,8 +1,8 @@
 """The one shortcut: two sides of flat tags on the same tokens need no documents to be compared."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,14 @@ from haremeval.tags.tagged import Tagged
 from haremeval.text.joined import Ints
 from haremeval.text.positions import ink_of
 
+if TYPE_CHECKING:
+    from haremeval.align.flat_spans import FlatSpans
+
 
 class FlatPair(NamedTuple):
     """`documents` numbers the document that begins at each of `starts`.
 
-    Tags have the gold's `tokens`. Spans count characters; they have their documents' `ids` and `digests`.
+    Tags have the gold's `tokens`. Spans count characters; they keep the `spans` that they came from.
     """
 
     gold: Chunks
@@ -27,12 +30,14 @@ class FlatPair(NamedTuple):
     tokens: Tagged | None
     starts: Ints
     documents: Ints
-    ids: Sequence[str | None] = ()
-    digests: Sequence[int] = ()
+    spans: "FlatSpans | None" = None
 
     @property
     def size(self) -> int:
         return int(self.documents.max(initial=-1)) + 1
+
+    def documents_of(self, starts: Ints) -> Ints:
+        return self.documents.take(self.starts.searchsorted(starts, "right") - 1)
 
     def widths(self, tokens: Ints) -> list[int]:
         """The ink length of each of these tokens."""

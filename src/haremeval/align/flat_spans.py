@@ -1,35 +1,49 @@
 """The shortcut for spans: where both sides have the same text but for its spacing, nothing need be aligned."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from haremeval.align.gold import NO_ALTS, document_digests
+from haremeval.align.gold import NO_ALTS, Gold, document_digests
 from haremeval.align.ids import Ids, match_ids
-from haremeval.align.placement import BY_ID, BY_POSITION, SAME_TEXT
+from haremeval.align.placement import BY_ID, BY_POSITION, SAME_TEXT, Alignment, Marks
+from haremeval.align.units import in_documents
 from haremeval.formats.offsets import settled_at_once
 from haremeval.model.document import Collection
-from haremeval.model.labels import parse_labels, show
+from haremeval.model.labels import Labeller, parse_labels, show
 from haremeval.model.packed import Packed
 from haremeval.tags.decoder import Chunks
 from haremeval.text.joined import Ints, Joined, running_total
 
 
-class FlatSpans(NamedTuple):
-    """Offsets are in the ink of all the gold's texts end to end. `starts` has each document's, and the end."""
+class FlatSpans:
+    """Offsets are in the ink of all the gold's texts end to end.
 
-    gold: Chunks
-    run: Chunks
-    starts: Ints
-    ids: list[str | None]
-    settled_run: Collection
-    rungs: dict[str, int]
+    Attributes:
+        starts: each document's, and the end of the last.
+        ids: each document's.
+    """
+
+    def __init__(
+        self,
+        sides: tuple[Collection, Collection],
+        gold: Chunks,
+        run: Chunks,
+        run_order: Ints,
+        starts: Ints,
+        ids: list[str | None],
+        rungs: dict[str, int],
+    ) -> None:
+        self.sides, self.gold, self.run, self._run_order = sides, gold, run, run_order
+        self.starts, self.ids, self.rungs = starts, ids, rungs
 
     @property
     def is_nested(self) -> bool:
         return any((side.ends[:-1] > side.starts[1:]).any() for side in (self.gold, self.run))
 
+    @cached_property
     def digests(self) -> list[int]:
         """Of each of the gold's documents."""
         gold = self.gold
@@ -46,9 +60,28 @@ class FlatSpans(NamedTuple):
         edges = (parts(each, 8 * bounds[:-1], 8 * bounds[1:]) for each in (starts, ends))
         return document_digests([NO_ALTS] * len(self.ids), *edges, parts(labels, at[:-1], (at[1:] - 1).clip(0)))
 
+    def alignment(self, wanted: Sequence[int], labeller: Labeller) -> Alignment:
+        """Some documents as the ladder would have aligned them, for a step that needs their words."""
+        whole, run = self.sides
+        documents = (
+            in_documents(whole).documents if wanted and len(self.ids) < len(whole.documents) else whole.documents
+        )
+        gold = Gold(whole.changed(documents=[documents[index] for index in wanted]), labeller, [], is_part=True)
+        gold.numbers = wanted
+        alignment = Alignment(gold, run.changed(documents=[]))
+        owners = self.starts.searchsorted(self.run.starts, "right") - 1
+        kept = np.isin(owners, wanted).nonzero()[0]
+        kept = kept[np.lexsort((self._run_order[kept], owners[kept]))]
+        origins, bounds = self.starts[owners[kept]], [*owners[kept].searchsorted(wanted).tolist(), len(kept)]
+        spans = list(zip((self.run.starts[kept] - origins).tolist(), (self.run.ends[kept] - origins).tolist()))
+        every = [entity for document in run.documents for entity in document.entities] if wanted else []
+        entities = list(map(every.__getitem__, self._run_order[kept].tolist()))
+        alignment.marks = [Marks(spans[low:high], entities[low:high]) for low, high in pairwise(bounds)]
+        return alignment
 
-def _chunks(packed: Packed, text: Joined, origins: Ints) -> Chunks | None:
-    """None unless each has one label and some ink, and no two have the same span."""
+
+def _chunks(packed: Packed, text: Joined, origins: Ints) -> tuple[Chunks, Ints] | None:
+    """In order, with each one's place in its file. None unless all have one label, some ink and their own span."""
     spans = packed.spans
     names = list(map(show, spans.labels))
     if spans.quoted or any(len(each) != 1 or parse_labels(name) != each for each, name in zip(spans.labels, names)):
@@ -58,8 +91,9 @@ def _chunks(packed: Packed, text: Joined, origins: Ints) -> Chunks | None:
     codes = np.array([numbers[name] for name in names], np.intp).take(spans.codes)
     base = spans.for_each(origins)
     chunks = Chunks(text.ink_at(spans.starts + base), text.ink_at(spans.ends + base), codes, labels)
-    chunks = chunks.only(chunks.places().argsort(kind="stable"))
-    return chunks if len(codes) and (chunks.starts < chunks.ends).all() and np.diff(chunks.places()).all() else None
+    chunks = chunks.only(order := chunks.places().argsort(kind="stable"))
+    is_flat = len(codes) and (chunks.starts < chunks.ends).all() and np.diff(chunks.places()).all()
+    return (chunks, order) if is_flat else None
 
 
 def _first_rows(gold: Collection, ids: Sequence[str | None]) -> Sequence[int] | None:
@@ -111,7 +145,7 @@ def flat_spans(gold: Collection, run: Collection) -> FlatSpans | None:
         return None
     ids, has_text = match_ids(wanted, given, has_text=bool(given.texts)), bool(given.texts)
     places = _places(ids) if ids else None
-    is_grouped = len(firsts) < len(wanted) or len(_first_rows(run, given.ids) or ()) < len(given)
+    is_grouped = len(firsts) < len(wanted) or (not ids and len(_first_rows(run, given.ids) or ()) < len(given))
     if (ids and not places) or (
         is_grouped and not (ids and ids.gold is wanted.ids and has_text and given.ids == wanted.ids)
     ):
@@ -131,6 +165,6 @@ def flat_spans(gold: Collection, run: Collection) -> FlatSpans | None:
     if not ours or not theirs:
         return None
     starts = text.ink_at(text.origins.take([*firsts, -1]))
-    if (starts.searchsorted(theirs.starts, "right") != starts.searchsorted(theirs.ends)).any():
+    if (starts.searchsorted(theirs[0].starts, "right") != starts.searchsorted(theirs[0].ends)).any():
         return None
-    return FlatSpans(ours, theirs, starts, list(map(wanted.ids.__getitem__, firsts)), run, rungs)
+    return FlatSpans((gold, run), ours[0], *theirs, starts, list(map(wanted.ids.__getitem__, firsts)), rungs)

@@ -96,8 +96,8 @@ class Gold:
         self.tagset = labeller.tagset
         self.is_part, self.is_listed = is_part, is_listed
         self.documents = [GoldDocument(document) for document in self.collection.documents]
-        self.first = 0
-        """For a batch, the index of its first document in the whole gold."""
+        self.numbers: Sequence[int] = range(len(self.documents))
+        """Each document's index in the whole gold."""
         self.cache: dict[object, Any] = {}
         """For what measures derive from the gold alone."""
 
@@ -171,7 +171,7 @@ class Gold:
     def _slice(self, wanted: slice) -> "Gold":
         batch = Gold(self.collection.changed(documents=[]), self.labeller, self.notices, is_part=True)
         batch.rows = batch.collection = self.collection.changed(documents=self.collection.documents[wanted])
-        batch.documents, batch.first = self.documents[wanted], wanted.start
+        batch.documents, batch.numbers = self.documents[wanted], self.numbers[wanted]
         return batch
 
     def digest(self, further: "Annotations | None" = None) -> str:

@@ -62,6 +62,8 @@ def match_ids(gold: Sequence[Row], run: Sequence[Row], *, has_text: bool) -> Ids
     if not gold or not run:
         return None
     usual = Ids(ids_of(gold), ids_of(run))
+    if has_text and usual.gold == usual.run and any(usual.run):
+        return usual
     shared = (set(usual.gold) & set(usual.run)) - {None}
     if shared and (has_text or (len(shared) == len(run) and not usual.are_row_numbers())):
         return usual

@@ -236,13 +236,11 @@ class Pairer:
         if not spans or (spans.is_nested and not may_nest):
             return None
         entities = [_lazily(side.spans.entities) for side in (rows.documents, run.documents)]
-        origins = rows.origin, spans.settled_run.origin
-        if not (found := self._flat_labels(spans[:2], entities, origins, [each.notices for each in origins])):
+        origins, sides = (rows.origin, spans.sides[1].origin), (spans.gold, spans.run)
+        if not (found := self._flat_labels(sides, entities, origins, [each.notices for each in origins])):
             return None
-        size, digests = len(spans.ids), () if rows.tagging else spans.digests()
-        pair = FlatPair(
-            *spans[:2], found[0], None, spans.starts[:-1], np.arange(size), () if rows.tagging else spans.ids, digests
-        )
+        size = len(spans.ids)
+        pair = FlatPair(*sides, found[0], None, spans.starts[:-1], np.arange(size), spans)
         return Pair(pair, origins, _taggings(rows, run), found[1], Coverage(size, size, rungs=spans.rungs))
 
     def _flat_labels(

@@ -9,7 +9,8 @@ from haremeval.engine.inputs import Input, fetched
 from haremeval.engine.options import ExplainOptions, check
 from haremeval.engine.pipeline import Run, Wanted
 from haremeval.engine.runs import score_runs
-from haremeval.measures.explanation import Explanation, Filter
+from haremeval.measures.explanation import Explanation
+from haremeval.measures.selection import Filter
 from haremeval.render import explanations
 from haremeval.render.notebooks import frame, to_html
 from haremeval.statistics.errors import ErrorSummary, right_in, summarise_errors
@@ -50,13 +51,15 @@ def explain(gold: Input, run: Input | None = None, **options: Unpack[ExplainOpti
     """
     checked = one_view(check(options, ExplainOptions))
     wanted, other = Filter(checked["document"], checked["outcome"], checked["label"]), checked["right_in"]
-    source = fetched(list(gold) if isinstance(gold, Iterator) else gold)
-    board, (scored,), _ = score_runs(source, [Run(run)], checked, Wanted(decisions=wanted.explain))
-    decisions = scored.taken[0]
+    source: object = list(gold) if isinstance(gold, Iterator) else gold
+    # A pipe can be read only once.
+    source = source if other is None else fetched(source)
+    board, (scored,), _ = score_runs(source, [Run(run)], checked, Wanted(explained=wanted))
+    decisions = wanted.checked(scored.taken[0])
     if other is not None:
-        rival = score_runs(source, [Run(other)], checked, Wanted(decisions=Filter().explain))
+        rival = score_runs(source, [Run(other)], checked, Wanted(explained=Filter()))
         decisions, board.warnings = (
-            right_in(rival.scored[0].taken[0], decisions),
+            right_in(rival.scored[0].taken[0].decisions, decisions),
             [*board.warnings, *rival.board.warnings],
         )
     warn(board)

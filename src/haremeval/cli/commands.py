@@ -7,6 +7,7 @@ from typing import Any
 import haremeval
 from haremeval.cli.terminal import progress_bar, show, tell, wants_colour
 from haremeval.engine.values import number
+from haremeval.formats.streams import may_be_large
 from haremeval.render import scores
 from haremeval.statistics.results import Scoreboard
 
@@ -19,7 +20,8 @@ def _call(function: Callable[..., Scoreboard], gold: Any, runs: list[Any], optio
     if not runs and gold.lower().endswith(".toml"):
         gold, runs, of_campaign = haremeval.load_campaign(gold)
         options = {**of_campaign, **options}
-    options.setdefault("jobs", 1 if 1 < len(runs) < _MANY_RUNS and "group" not in options else 0)
+    is_light = "output" not in options and 1 < len(runs) < _MANY_RUNS and "group" not in options
+    options.setdefault("jobs", 1 if is_light and not any(map(may_be_large, (gold, *runs))) else 0)
     with progress_bar() as progress:
         return function(gold, runs if runs or "group" in options else [None], progress=progress, **options)
 
@@ -64,7 +66,7 @@ def report(gold: str, runs: list[str], output: str, **options: Any) -> int:
     from haremeval.formats.writers.output import refuse_overwrite
 
     refuse_overwrite(output, [gold])
-    status = _finish(_call(haremeval.report, gold, runs, {"output": output, "jobs": 0, **options}))
+    status = _finish(_call(haremeval.report, gold, runs, {"output": output, **options}))
     tell("", [f"Wrote {output}"])
     return status
 
@@ -72,7 +74,7 @@ def report(gold: str, runs: list[str], output: str, **options: Any) -> int:
 def explain(gold: str, format: str, color: str, **options: Any) -> int:
     from haremeval.render import explanations
 
-    result, decisions = haremeval.explain(gold, **options)
+    result, decisions = haremeval.explain(gold, **{"jobs": 0, **options})
     tell("warning", result.warnings)
     show(explanations.render(result, decisions, format, colour=wants_colour(color)), for_programs=format != "table")
     return 0
@@ -91,7 +93,7 @@ def validate(files: list[str], strict: bool, format: str, gold: str | None = Non
 
 
 def convert(source: str, output: str, **options: Any) -> int:
-    done = haremeval.convert(source, output, **options)
+    done = haremeval.convert(source, output, **{"jobs": 0, **options})
     tell("warning", done.warnings)
     policy = ", ".join(f"{name} {value}" for name, value in done.policy.items())
     name = "standard output" if output == "-" else output

@@ -27,6 +27,8 @@ from haremeval.model.tagset import Tagset
 from haremeval.statistics.results import Result
 
 if TYPE_CHECKING:
+    from haremeval.align.flat import FlatPair
+    from haremeval.measures.selection import Filter, Findings
     from haremeval.statistics.seen import Leakage, Training
     from haremeval.statistics.units import Floats
 
@@ -50,11 +52,13 @@ class Wanted(NamedTuple):
     Attributes:
         by_document: F1's parts in each document, for resampling.
         decisions: takes what it needs from an evaluation of all documents at once. It must be picklable.
+        explained: the decisions to explain. Unlike `decisions`, it needs only the documents that have one.
         to_add: what is needed to add it to other shards' results.
     """
 
     by_document: bool = False
     decisions: Callable[[Alignment, Evaluation, str], Any] | None = None
+    explained: "Filter | None" = None
     to_add: bool = False
 
 
@@ -114,12 +118,13 @@ class Scorer:
         is_harem = isinstance(marked, Collection) and marked.tagset and not self.pairer.gold.tagset.own
         return "harem" if is_harem or self.options["tagset"] else "exact"
 
-    def pair(self, source: object, *, needs_documents: bool) -> Pair:
+    def pair(self, source: object, *, needs_documents: bool, needs_words: bool = False) -> Pair:
         options = self.options
         reading = options.reading("run")._replace(gold_labels=self.pairer.labels)
         is_plain = options["out_of_scenario"] == "drop" and options["mentions"] == "each" and not options["by"]
         is_plain = is_plain and options["min_confidence"] is None and not options["curve"]
-        may_be_flat = MEASURES[self.measure].takes_flat * (is_plain and not needs_documents)
+        shortcuts = MEASURES[self.measure].takes_flat * (is_plain and not needs_documents)
+        may_be_flat = [kind for kind in shortcuts if kind != "tags" or not needs_words]
 
         def pair(marked: Marked) -> Pair:
             return self.pairer.pair(
@@ -160,7 +165,9 @@ class Scorer:
         return [each for each in every if each.total or any(map(each.veil, present))]
 
     def score(self, run: Run, wanted: Wanted) -> Scored:
-        pair = self.pair(run.source, needs_documents=wanted.decisions is not None)
+        pair = self.pair(
+            run.source, needs_documents=wanted.decisions is not None, needs_words=wanted.explained is not None
+        )
         self.last_pair = pair
         if self.options["min_confidence"] is not None and isinstance(pair.aligned, Alignment):
             from haremeval.align.confidence import at_least
@@ -202,7 +209,7 @@ class Scorer:
             if isinstance(pair.aligned, Alignment)
             else pair.taggings["gold"].digest
             if "gold" in pair.taggings
-            else digest_of(pair.aligned.digests)
+            else digest_of(pair.aligned.spans.digests if pair.aligned.spans else ())
         )
         effective = _effective(options, pair, wanted)
         shared: dict[str, Any] = {
@@ -245,7 +252,8 @@ def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted:
     totals = [
         Total(scenario, alt, options, aligned, by_document=wanted.by_document) for scenario in scenarios for alt in alts
     ]
-    for batch in aligned.batches() if isinstance(aligned, Alignment) and not wanted.decisions else [aligned]:
+    decisions = wanted.explained.find if wanted.explained else wanted.decisions
+    for batch in aligned.batches() if isinstance(aligned, Alignment) and not decisions else [aligned]:
         grouped = Grouped(batch, options.settings(), pair.labeller.tagset)
         evaluations: Iterator[Evaluation] = (
             each for scenario in scenarios for each in measure.evaluate(grouped, scenario, alts)
@@ -254,9 +262,20 @@ def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted:
             total.add(batch, evaluation)
             if total.curve and isinstance(batch, Alignment):
                 total.curve.add(batch, partial(_evaluate, options, total))
-            if wanted.decisions and isinstance(batch, Alignment):
-                total.taken = wanted.decisions(batch, evaluation, measure.headline)
+            if decisions and isinstance(batch, Alignment):
+                total.taken = decisions(batch, evaluation, measure.headline)
+            elif wanted.explained and not isinstance(batch, Alignment):
+                total.taken = _explained(wanted.explained, batch, evaluation, partial(_evaluate, options, total))
     return totals
+
+
+def _explained(
+    wanted: "Filter", pair: "FlatPair", counts: Evaluation, evaluate: Callable[[Alignment], Evaluation]
+) -> "Findings":
+    documents, found = wanted.survey(pair, counts)
+    assert pair.spans, "the words were asked for"
+    alignment = pair.spans.alignment(documents, pair.labeller)
+    return found._replace(decisions=wanted.find(alignment, evaluate(alignment)).decisions)
 
 
 def _evaluate(options: Checked, total: Total, alignment: Alignment) -> Evaluation:

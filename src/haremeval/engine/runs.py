@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from haremeval.engine.inputs import Input, fetched, with_files_fetched
 from haremeval.engine.options import Checked
 from haremeval.engine.pipeline import COUNTS_ALONE, Run, Scored, Scorer, Wanted
-from haremeval.errors import HaremevalError, InputError, UsageError, raise_first
-from haremeval.formats.shards import Stream, Uncuttable, may_be_large
-from haremeval.formats.source import TooLarge, is_path, text_beside
+from haremeval.errors import InputError, UsageError, raise_first
+from haremeval.formats.source import is_path, text_beside
+from haremeval.formats.streams import Stream, may_be_large, sharded_or_whole
 from haremeval.model.document import Collection
 from haremeval.statistics.results import Scoreboard
 
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
 
 Runs = Sequence[Input | Run | None] | Mapping[str, Input | Run]
 Progress = Callable[[int, int], None]
+_RUNS_AT_ONCE = 3
 
 kept_until_exit: list[Scorer] | None = None
 """A process that is about to end makes this a list, since freeing a gold and a run takes a tenth of its time."""
@@ -124,58 +124,43 @@ def _board(scored: Sequence[Scored], failures: list[str]) -> Scoreboard:
     return Scoreboard(scored[0].gold, [result for run in scored for result in run.results], warnings, failures)
 
 
-def _jobs(options: Checked, *, by_default: int) -> int:
+def jobs_in(options: Checked, *, by_default: int) -> int:
     """0 stands for every core."""
     return (by_default if options["jobs"] is None else options["jobs"]) or os.cpu_count() or 1
 
 
-def _may_shard(gold: Any, runs: list[Run], options: Checked, wanted: Wanted) -> bool:
-    """Only plain counts add up, and only single files can be cut."""
-    sources = [gold, *(run.source for run in runs if run.source is not None)]
-    if not all(is_path(each) and (each == "-" or os.path.isfile(each)) and not text_beside(each) for each in sources):
-        return False
-    needs_whole = any(options[name] for name in ("by", "train", "curve", "metadata", "only_run_documents", "encoding"))
+def may_shard(sources: Sequence[Any], options: Checked) -> bool:
+    """Only single files can be cut."""
+    are_files = all(
+        is_path(each) and (each == "-" or os.path.isfile(each)) and not text_beside(each) for each in sources
+    )
+    return are_files and not options["encoding"] and any(map(may_be_large, sources))
+
+
+def _adds_up(runs: list[Run], options: Checked, wanted: Wanted) -> bool:
+    needs_whole = any(options[name] for name in ("by", "train", "curve", "metadata", "only_run_documents"))
     needs_whole = needs_whole or options["mentions"] == "once" or options["measure"] in ("tempo", "relations")
-    is_plain = wanted == COUNTS_ALONE and not needs_whole and not any(run.participation for run in runs)
-    return is_plain and any(map(may_be_large, sources))
+    return not needs_whole and not wanted.decisions and not any(run.participation for run in runs)
 
 
 def _in_shards(
-    gold: Any,
+    streams: Mapping[Any, Stream],
     runs: list[Run],
     options: Checked,
-    stack: ExitStack,
+    wanted: Wanted,
     executor: "Executor | None",
     progress: Progress | None,
-) -> tuple[list[Scored], object, list[Run]]:
-    """What each run yields; or, where the files must be read whole, nothing but the inputs to go on with."""
-    paths: list[Any] = [gold, *(run.source for run in runs if run.source is not None)]
-    streams = {path: Stream(path, stack) for path in paths}
-    why = None
-    if any(stream.is_large for stream in streams.values()):
-        from haremeval.engine.sharding import score_in_shards
+) -> list[Scored]:
+    """A few runs at a time share the reading of the gold, which is the first of `streams`."""
+    from haremeval.engine.sharding import Workers, score_in_shards
 
-        jobs = _jobs(options, by_default=0 if executor else 1)
-        fetched_options = with_files_fetched(options)
-        try:
-            sides = ([streams[gold], *([] if run.source is None else [streams[run.source]])] for run in runs)
-            if any(run.source == gold for run in runs):
-                raise Uncuttable("it is both the gold and a run")
-            bare = (run._replace(source=None) for run in runs)
-            return (
-                [score_in_shards(*job, fetched_options, jobs, executor, progress) for job in zip(sides, bare)],
-                gold,
-                runs,
-            )
-        except Uncuttable as error:
-            why = error.args[0]
-    try:
-        whole = {path: stream.whole() for path, stream in streams.items()}
-    except TooLarge as error:
-        if isinstance(why, HaremevalError):
-            raise why from None
-        raise InputError(f"{error.problem}, as these must be: {why}", error.file) from None
-    return [], whole[gold], [run._replace(source=whole.get(run.source)) for run in runs]
+    workers = Workers(jobs_in(options, by_default=0 if executor else 1), executor, progress)
+    options, scored = with_files_fetched(options), []
+    for group in (runs[at : at + _RUNS_AT_ONCE] for at in range(0, len(runs), _RUNS_AT_ONCE)):
+        paths = list(dict.fromkeys([next(iter(streams)), *(run.source for run in group if run.source is not None)]))
+        indexed = [run if run.source is None else run._replace(source=paths.index(run.source)) for run in group]
+        scored += score_in_shards([streams[path] for path in paths], indexed, options, wanted, workers)
+    return scored
 
 
 def score_runs(
@@ -196,11 +181,13 @@ def score_runs(
         raise UsageError("give at least one run")
     if sum(isinstance(each, str) and each == "-" for each in (gold, *(run.source for run in runs))) > 1:
         raise UsageError("only one input can come from standard input")
-    if _may_shard(gold, runs, options, wanted):
-        with ExitStack() as stack:
-            sharded, gold, runs = _in_shards(gold, runs, options, stack, executor, progress)
+    sources = [gold, *(run.source for run in runs if run.source is not None)]
+    if _adds_up(runs, options, wanted) and may_shard(sources, options):
+        work = partial(_in_shards, runs=runs, options=options, wanted=wanted, executor=executor, progress=progress)
+        sharded, whole = sharded_or_whole(sources, work)
         if sharded:
-            return ScoredRuns(_board(sharded, []), sharded, 1)
+            return ScoredRuns(_board(sharded, []), sharded, jobs_in(options, by_default=1))
+        gold, runs = whole[gold], [run._replace(source=whole.get(run.source)) for run in runs]
     gold = fetched(list(gold) if isinstance(gold, Iterator) else gold)
     scorer = Scorer(gold, with_files_fetched(options), holds_both=any(run.source is None for run in runs))
     options = defaults(scorer) if defaults else scorer.options
@@ -210,7 +197,7 @@ def score_runs(
     )
     if kept_until_exit is not None:
         kept_until_exit.append(scorer)
-    jobs = min(_jobs(options, by_default=1), len(runs))
+    jobs = min(jobs_in(options, by_default=1), len(runs))
     if executor or jobs > 1:
         attempts = _elsewhere(gold, options, runs, wanted, jobs, executor)
     else:

@@ -1,133 +1,167 @@
-"""Large files that come line by line, cut into pieces that hold the same documents on both sides."""
+"""Large files that come line by line, cut into pieces that hold the same documents."""
 
-import os
 import re
-import sys
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from itertools import islice
-from typing import IO
+from math import prod, sqrt
+from typing import NamedTuple
+
+import numpy as np
 
 from haremeval.errors import FolderName, InputError
-from haremeval.formats.source import MOST_BYTES, Source, is_path, reading_errors, source_in
+from haremeval.formats.source import MOST_BYTES, Source, reading_errors
+from haremeval.formats.streams import Stream, Uncuttable
+from haremeval.text.joined import Ints
 
-LARGE = 8 * 2**20
 SHARD = 2 * 2**20
-_FIRST_SHARD = 2**17
+_FIRST_SHARD = 2**16
 """Small, so that files in different orders are found out at little cost."""
-_GZIP_RATIO = 4
-_DOCUMENT_MARKS = (b"\n# doc_id", b"\n# newdoc", b"\n# document_id", b"\n#begin document", b"\n-DOCSTART-")
+_HEAD = 2**17
+_DOCUMENT_MARKS = (b"# doc_id", b"# newdoc", b"# document_id", b"#begin document", b"-DOCSTART-")
+_LONE_LINE = re.compile(rb".*\n\r?\n")
+_NEWLINE, _RETURN = b"\n\r"
 
 
-class Uncuttable(Exception):
-    """Why the files must be read whole."""
+class _Stretch(NamedTuple):
+    """Of a file. A process on the same machine reads that sooner than it could be sent."""
+
+    name: str
+    path: str
+    offset: int
+    size: int
+
+    def read(self) -> Source:
+        with reading_errors(self.name), open(self.path, "rb") as file:
+            file.seek(self.offset)
+            data = file.read(self.size)
+        if len(data) < self.size:
+            raise InputError("it changed while it was read", self.name)
+        return Source(self.name, data)
 
 
-def may_be_large(source: object) -> bool:
-    if not is_path(source):
-        return False
-    return source == "-" or (os.path.isfile(source) and os.path.getsize(source) * _GZIP_RATIO >= LARGE)
+class Shard(NamedTuple):
+    """A piece of each file. `first` is how many of the first file's documents are thought to come before it."""
 
+    pieces: list[Source | _Stretch]
+    first: int
 
-class Stream:
-    """A file that can be read in pieces, and then again whole. Standard input is kept on disk for that."""
-
-    def __init__(self, path: str | os.PathLike[str], stack: ExitStack) -> None:
-        self.name = "<stdin>" if path == "-" else os.fspath(path)
-        with reading_errors(self.name):
-            self._file = _spooled(stack) if path == "-" else stack.enter_context(open(path, "rb"))  # noqa: SIM115
-            self.size = self._file.seek(0, os.SEEK_END)
-            self._file.seek(0)
-            self._is_gzip = self._file.read(2) == b"\x1f\x8b"
-        self.is_large = self.size * (_GZIP_RATIO if self._is_gzip else 1) >= LARGE
-
-    def whole(self) -> Source:
-        self._file.seek(0)
-        return source_in(self._file, self.name)
-
-    @property
-    def position(self) -> int:
-        return self._file.tell()
-
-    def blocks(self) -> Iterator[bytes]:
-        import gzip
-
-        self._file.seek(0)
-        data = gzip.GzipFile(fileobj=self._file, mode="rb") if self._is_gzip else self._file
-        with reading_errors(self.name):
-            yield from iter(lambda: data.read(SHARD), b"")
-
-
-def _spooled(stack: ExitStack) -> IO[bytes]:
-    import shutil
-    import tempfile
-
-    if sys.stdin is None:
-        raise InputError("standard input is closed", "<stdin>")
-    kept = stack.enter_context(tempfile.SpooledTemporaryFile(LARGE))  # noqa: SIM115
-    start = sys.stdin.buffer.read(MOST_BYTES // 16)
-    kept.write(start)
-    # What has no lines cannot be cut, so no more of it is taken than could be held.
-    if b"\n" in start or start.startswith(b"\x1f\x8b"):
-        shutil.copyfileobj(sys.stdin.buffer, kept)
-    else:
-        kept.write(sys.stdin.buffer.read(MOST_BYTES))
-    return kept
+    def sources(self) -> list[Source]:
+        return [each if isinstance(each, Source) else each.read() for each in self.pieces]
 
 
 class _Cutter:
-    def __init__(self, stream: Stream) -> None:
-        self._name, self._blocks = stream.name, stream.blocks()
-        self._held, self._line = next(self._blocks, b""), 1
-        head = self._held[:_FIRST_SHARD]
-        blank = b"\r\n\r\n" if b"\r\n" in head else b"\n\n"
-        mark = next((each for each in _DOCUMENT_MARKS if each in b"\n" + head), None)
+    """A *row* is a record or a sentence. Where a file marks its documents, each holds some rows."""
+
+    def __init__(self, stream: Stream, *, stays_here: bool) -> None:
+        self._name, self._blocks = stream.name, stream.blocks(SHARD // 4)
+        self._path = stream.path if stays_here else None
+        self._held, self._line, self._offset = bytearray(), 1, 0
+        self._fill(_HEAD)
+        head = self._held[:_HEAD]
         if b"\0" in head or re.match(rb"\s*(?:\xef\xbb\xbf)?(?:<\?|<\w+>|<DOC|\[|PAR1)", head):
             raise Uncuttable("it does not come line by line")
-        is_json = re.match(rb"(?:\xef\xbb\xbf)?\{.*\}\r?\n", head)
-        self._separator = b"\n" if is_json else mark or blank
-        self._kept = 1 if self._separator is mark else len(self._separator)
-        """How much of a separator belongs to the unit before it."""
+        self.is_json = bool(re.match(rb"(?:\xef\xbb\xbf)?\{(?:.*\}\r?\n|\s*\".*\Z)", head))
+        marks = () if self.is_json else _DOCUMENT_MARKS
+        self.mark = next((each for each in marks if b"\n" + each in b"\n" + head), None)
+        self.documents = 0
+        """How many have been taken."""
 
-    def _more(self) -> bool:
-        block = next(self._blocks, b"")
-        self._held += block
-        if len(self._held) > MOST_BYTES // 8:
-            raise Uncuttable(f"a line or a document is over {MOST_BYTES // 2**23} MiB, or nothing parts its sentences")
-        return bool(block)
+    def _fill(self, size: float) -> bool:
+        """False once the file has ended short of that size."""
+        while len(self._held) < size:
+            if len(self._held) > MOST_BYTES // 8:
+                limit = MOST_BYTES // 2**23
+                raise Uncuttable(f"a line or a document is over {limit} MiB, or nothing parts its sentences")
+            if not (block := next(self._blocks, b"")):
+                return False
+            self._held += block
+        return True
 
-    def _take(self, end: int) -> Source:
+    def _bytes(self) -> Ints:
+        return np.frombuffer(self._held, np.uint8)
+
+    def _marks(self, mark: bytes) -> list[int]:
+        data = self._bytes()
+        likely = ((data[:-1] == _NEWLINE) & (data[1:] == mark[0])).nonzero()[0] + 1
+        first = [0] * self._held.startswith((mark, b"\xef\xbb\xbf" + mark))
+        return first + [at for at in likely.tolist() if self._held.startswith(mark, at)]
+
+    def _rows(self) -> list[int]:
+        data = self._bytes()
+        ends = data[:-1] == _NEWLINE
+        if self.is_json:
+            starts = ends.nonzero()[0] + 1
+        elif _RETURN in self._held:
+            starts = (ends[2:] & (ends[1:-1] | (ends[:-2] & (data[1:-2] == _RETURN)))).nonzero()[0] + 3
+        else:
+            starts = (ends[1:] & ends[:-1]).nonzero()[0] + 2
+        starts = np.append(0, starts) if len(data) else starts
+        rows: list[int] = starts[(data[starts] != _NEWLINE) & (data[starts] != _RETURN)].tolist()
+        alone = {at for at in self._marks(self.mark) if _LONE_LINE.match(self._held, at)} if self.mark else None
+        return [at for at in rows if at not in alone] if alone else rows
+
+    def _starts(self, *, by_document: bool) -> list[int]:
+        """Of the documents or the rows that are held."""
+        return self._marks(self.mark) if by_document and self.mark else self._rows()
+
+    def mean_size(self, *, by_document: bool) -> float:
+        return len(self._held) / (len(self._starts(by_document=by_document)) or 1)
+
+    def _take(self, end: int, documents: int = 0) -> Source | _Stretch:
         name = FolderName(self._name)
         name.files, name.first_lines = [self._name], [2 - self._line]
-        data, self._held = self._held[:end], self._held[end:]
-        self._line += data.count(b"\n")
-        return Source(name, data)
+        piece = _Stretch(name, self._path, self._offset, end) if self._path else Source(name, bytes(self._held[:end]))
+        self._line += int(np.count_nonzero(self._bytes()[:end] == _NEWLINE))
+        self._offset += end
+        self.documents += documents
+        del self._held[:end]
+        return piece
 
-    def about(self, size: int) -> tuple[Source, int | None]:
-        """Whole units, and how many. None for the last piece, which takes along any small rest."""
-        while len(self._held) < 1.5 * size or (at := self._held.find(self._separator, size, -8)) < 0:
-            if not self._more():
-                return self._take(len(self._held)), None
-        count = self._held.count(self._separator, 0, at + len(self._separator))
-        return self._take(at + self._kept), count
+    def about(self, size: int) -> tuple[Source | _Stretch, tuple[int, int] | None]:
+        """Whole documents, with how many rows and documents. None for the last piece, which takes any small rest."""
+        wanted = 1.2 * size
+        while self._fill(wanted):
+            starts = self._starts(by_document=True)
+            if (count := bisect_left(starts, size)) < len(starts):
+                rows = bisect_left(self._rows(), starts[count]) if self.mark else count
+                return self._take(starts[count], count), (rows, count)
+            wanted = 1.5 * len(self._held)
+        return self._take(len(self._held)), None
 
-    def exactly(self, count: int | None) -> Source:
-        while (
-            count is None or len(self._held) < 1.2 * SHARD or self._held.count(self._separator) < count
-        ) and self._more():
-            pass
-        found = re.finditer(re.escape(self._separator), self._held)
-        last = None if count is None else next(islice(found, count - 1, None), None)
-        return self._take(last.start() + self._kept if last else len(self._held))
+    def exactly(self, count: int | None, likely_size: int, *, by_document: bool) -> Source | _Stretch:
+        """None takes all that is left."""
+        wanted = 1.2 * likely_size
+        while True:
+            has_more = self._fill(wanted)
+            if count is not None and count < len(starts := self._starts(by_document=by_document)):
+                return self._take(starts[count], count)
+            if not has_more:
+                return self._take(len(self._held))
+            wanted = 1.5 * len(self._held)
 
 
-def shards(streams: Sequence[Stream]) -> Iterator[list[Source]]:
-    """A piece of each stream, with as many records, documents or sentences. Their lines are numbered as in the file."""
-    first, *others = map(_Cutter, streams)
+def _holds_documents(cutter: _Cutter, leader: _Cutter) -> bool:
+    """A record may be a document or a sentence of the other file. A wrong guess only has the files read whole."""
+    if not cutter.is_json or not leader.mark:
+        return bool(cutter.mark)
+    sizes = (leader.mean_size(by_document=each) for each in (False, True))
+    return cutter.mean_size(by_document=False) > sqrt(prod(sizes))
+
+
+def shards(streams: Sequence[Stream], *, stays_here: bool) -> Iterator[Shard]:
+    """Each piece has as many records, documents or sentences. Their lines are numbered as in the file."""
+    cutters = [_Cutter(stream, stays_here=stays_here) for stream in streams]
+    leader = next((each for each in cutters if each.mark), cutters[0])
+    by_document = [_holds_documents(each, leader) for each in cutters]
     size = _FIRST_SHARD
     while True:
-        piece, count = first.about(size)
-        yield [piece, *(other.exactly(count) for other in others)]
-        if count is None:
+        first = cutters[0].documents
+        piece, counts = leader.about(size)
+        pieces = (
+            piece if cutter is leader else cutter.exactly(counts and counts[whole], size, by_document=whole)
+            for cutter, whole in zip(cutters, by_document)
+        )
+        yield Shard(list(pieces), first)
+        if counts is None:
             return
         size = SHARD

@@ -6,7 +6,7 @@ from operator import add
 from typing import NamedTuple
 
 from haremeval.align.placement import Alignment
-from haremeval.errors import located, unknown
+from haremeval.errors import located
 from haremeval.measures.boundaries import Link, linked
 from haremeval.measures.counts import Counts
 from haremeval.measures.evaluation import WRONG_LABEL, Decision, Evaluation, Item, Places, Valuation
@@ -47,9 +47,9 @@ class Explanation(NamedTuple):
     """Of a wrong boundary with one side: the other side's entities that overlap it."""
 
 
-def document_name(alignment: Alignment, index: int) -> str:
+def document_name(alignment: Alignment, index: int, first: int = 0) -> str:
     """A document's ID, or its number from 1."""
-    return alignment.gold.documents[index].document.id or f"#{alignment.gold.first + index + 1}"
+    return alignment.gold.documents[index].document.id or f"#{first + alignment.gold.numbers[index] + 1}"
 
 
 def counts_of(decision: Decision, score_names: tuple[str, ...]) -> dict[str, Counts]:
@@ -93,15 +93,18 @@ def as_shown(decisions: Iterable[Decision]) -> Iterator[tuple[Decision, Link | N
 
 
 def explain(
-    alignment: Alignment, evaluation: Evaluation, documents: set[str] | None = None, outcomes: Container[str] = ()
+    alignment: Alignment,
+    evaluation: Evaluation,
+    names: Sequence[str],
+    documents: Container[int] | None,
+    outcomes: Container[str],
 ) -> Iterator[Explanation]:
     files = alignment.gold.collection.name, alignment.run.name
     shared: dict[object, Mapping[str, Counts]] = {}
     for decision, link in as_shown(evaluation.decisions()):
         if outcomes and decision.outcome not in outcomes and not (link and link.kind in outcomes):
             continue
-        name = document_name(alignment, decision.document)
-        if documents is not None and name not in documents:
+        if documents is not None and decision.document not in documents:
             continue
         gold = _mention(alignment, decision.document, decision.gold, files[0])
         run = _mention(alignment, decision.document, decision.run, files[1])
@@ -115,7 +118,7 @@ def explain(
         counts = shared.get(key) or shared.setdefault(key, counts_of(decision, evaluation.score_names))
         working, places = decision.valuation.working, decision.valuation.places
         yield Explanation(
-            name,
+            names[decision.document],
             decision.outcome,
             gold,
             run,
@@ -154,46 +157,8 @@ def _mention(alignment: Alignment, document: int, item: Item | None, file: str) 
     return Mention(" ".join((item.wording or wording).split()), item.label, *located(file, item.line), start, end)
 
 
-class Filter(NamedTuple):
-    """Which decisions are wanted; an empty field leaves none out."""
-
-    documents: Sequence[str] = ()
-    outcomes: Sequence[str] = ()
-    labels: Sequence[str] = ()
-
-    def explain(self, alignment: Alignment, evaluation: Evaluation, _: str) -> list[Explanation]:
-        names = [document_name(alignment, index) for index in range(len(alignment.marks))]
-        for name in set(self.documents) - set(names):
-            raise unknown("document", name, names)
-        decisions = list(
-            explain(alignment, evaluation, set(self.documents) or None, () if self.labels else self.outcomes)
-        )
-        wanted = [
-            each
-            for each in decisions
-            if not self.outcomes or each.outcome in self.outcomes or each.kind in self.outcomes
-        ]
-        if not self.labels:
-            return wanted
-        labels = set(map(fold, self.labels))
-        rows = (
-            row
-            for valuation, _, _ in evaluation.entries()
-            for row in (*valuation.places.rows, *valuation.places.run_rows)
-        )
-        valid = set(map(fold, {*alignment.gold.tagset.tree, *rows})).union(*map(_label_paths, decisions))
-        for name in labels - valid:
-            if "/" not in name or name.partition("/")[0] not in valid:
-                raise unknown("label", name, sorted(valid))
-        return [each for each in wanted if labels & _label_paths(each)]
-
-
 def label_paths(written: Iterable[str], rows: Iterable[str]) -> set[str]:
     """Every label of either side and every prefix of one, with the rows under which a decision counts."""
     paths = [fold(label).split("/") for each in written if each for label in each.partition(" (")[0].split("|")]
     prefixes = {"/".join(path[:depth]) for path in paths for depth in range(1, len(path) + 1)}
     return prefixes | set(map(fold, rows))
-
-
-def _label_paths(decision: Explanation) -> set[str]:
-    return label_paths((side.label for side in (decision.gold, decision.run) if side), decision.rows)

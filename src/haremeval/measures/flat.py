@@ -19,15 +19,11 @@ ABSENT = -1
 
 class FlatCases:
     def __init__(self, pair: FlatPair) -> None:
-        self.gold, self.run, self.widths = pair.gold, pair.run, pair.widths
-        self._pair = pair
+        self.gold, self.run, self.widths, self.documents_of = pair.gold, pair.run, pair.widths, pair.documents_of
         self.gold_sides, self.run_sides = (
             [Side(pair.labeller.resolved[parse_labels(label)]) for label in side.labels]
             for side in (pair.gold, pair.run)
         )
-
-    def documents_of(self, starts: Ints) -> Ints:
-        return self._pair.documents.take(self._pair.starts.searchsorted(starts, "right") - 1)
 
     def grouped(
         self, starts: Ints, gold_codes: Ints | int, run_codes: Ints | int

@@ -59,7 +59,8 @@ def unit_names(aligned: Alignment | FlatPair) -> list[str]:
     if isinstance(aligned, Alignment):
         collection = aligned.gold.collection
         return [] if collection.tagging else [document.id or "" for document in collection.documents]
-    return [name or "" for name in aligned.ids]
+    spans = aligned.spans
+    return [name or "" for name in spans.ids] if spans and not spans.sides[0].tagging else []
 
 
 def in_id_order(names: Sequence[str], parts: Floats) -> Floats:

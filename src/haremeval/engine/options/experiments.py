@@ -101,6 +101,6 @@ class ExperimentOptions(TypedDict, total=False):
             "N",
             "processes to use; 0 for every core (default: that, from four runs up or on a large file)",
             values.whole("--jobs", 0),
-            commands=MANY,
+            commands=(*MANY, "explain", "convert"),
         ),
     ]

@@ -8,11 +8,12 @@ import numpy as np
 
 from haremeval.errors import MOST_ERRORS, InputError, excerpt, raise_first
 from haremeval.formats.columns import DOCUMENT_ID, Lines
+from haremeval.formats.columns.arrays import distinct_pieces, starts_and_line_ends
 from haremeval.formats.columns.layout import Layout
 from haremeval.model.document import Origin
 from haremeval.model.notices import Notice
 from haremeval.tags.decoder import Tags
-from haremeval.tags.lists import named_tags, number_items
+from haremeval.tags.lists import named_tags
 from haremeval.tags.schemes import has_affix, is_padding, is_tag
 from haremeval.tags.tagged import BLANK, DocumentMark, Tagged
 from haremeval.text.joined import Ints
@@ -23,8 +24,8 @@ _HEADING = re.compile(r"(?:token|word|palavra|text|form)s?", re.IGNORECASE)
 _PROBABILITY = re.compile(rb"(?:[01]|[01]?\.\d+|\d(?:\.\d+)?[eE]-\d+)\s*")
 _MOST_TITLE_LINES = 5
 _NEWLINE, _SPACE, _HASH, _DASH, _LETTER_O = b"\n #-O"
-_BLOCK = 2**18
 _TOKENS_AT_ONCE = 2**15
+_ALTERNATING = np.tile([True, False], _TOKENS_AT_ONCE)
 
 
 class Grid:
@@ -68,9 +69,9 @@ class Grid:
         return InputError(f"this line has {found}: {excerpt(self._line(index))}", self.name, index + 1)
 
     def _split(self, text: str) -> None:
-        self._data = text.encode(errors="replace") + b"\n\n"
+        self._data = text.encode(errors="replace") + b"\n" * 8
         self._bytes = np.frombuffer(self._data, np.uint8)
-        self._starts, line_ends = _starts_and_line_ends(self._bytes)
+        self._starts, line_ends = starts_and_line_ends(self._bytes)
         self._firsts = np.concatenate([np.zeros(1, line_ends.dtype), line_ends[:-1] + 1])
         self._counts = counts = line_ends - self._firsts
         self._notices: list[Notice] = []
@@ -176,17 +177,19 @@ class Grid:
         fields = self._token_firsts + self.layout.token
         after = np.full(len(fields), _SPACE, np.uint8)
         after[self._bounds[1:] - 1] = _NEWLINE
+        is_last = self.layout.token == self.layout.columns - 1
         pieces = []
         for at in range(0, len(fields), _TOKENS_AT_ONCE):
             own = fields[at : at + _TOKENS_AT_ONCE]
-            # Each token is taken with the white space after it and one more byte, which parts it from the next.
-            starts = self._starts.take(own)
-            sizes = self._starts.take(own + 1) - starts + 1
-            ends = sizes.cumsum()
-            taken = self._bytes.take(np.repeat(starts - ends + sizes, sizes) + np.arange(ends[-1]))
+            # Each token is taken with the white space after it, whose last byte then parts it from the next.
+            edges = np.stack([self._starts.take(own), self._starts.take(own + 1) + is_last], axis=1).ravel()
+            sizes = np.diff(edges)
+            taken = self._bytes[edges[0] : edges[-1]][_ALTERNATING[: len(sizes)].repeat(sizes)]
+            ends = sizes[::2].cumsum() - 1
+            taken[ends] = after[at : at + _TOKENS_AT_ONCE]
             kept = taken > _SPACE
-            taken[ends - 1], kept[ends - 1] = after[at : at + _TOKENS_AT_ONCE], True
-            pieces.append(taken[kept].tobytes())
+            kept[ends] = True
+            pieces.append((taken if kept.all() else taken[kept]).tobytes())
         return b"".join(pieces)[:-1].decode()
 
     @cached_property
@@ -197,9 +200,9 @@ class Grid:
         fields = self._token_firsts + column
         starts = self._starts.take(fields)
         positions = ((self._bytes.take(starts) != _LETTER_O) | (self._bytes[1:].take(starts) > _SPACE)).nonzero()[0]
-        numbers: dict[bytes, int] = {}
-        codes = number_items([self._fields(fields[positions])], numbers)
-        names = [field.decode().strip().replace(BLANK, " ") for field in numbers]
+        fields_used = fields.take(positions)
+        codes, firsts = distinct_pieces(self._data, starts.take(positions), self._starts.take(fields_used + 1))
+        names = [field.decode().strip().replace(BLANK, " ") for field in self._fields(fields_used[firsts])]
         tags = Tags(positions, codes, tuple(names), self._bounds)
         if len(positions) == len(fields) and names and all(re.fullmatch(r"\d+|-100", name) for name in names):
             return named_tags(tags, tag_names, self.name, int(self._line_numbers[0]))
@@ -238,22 +241,3 @@ class Grid:
         """Whether a token opens with the first byte of a space other than ASCII's, or of `▁`."""
         opening = self._bytes.take(self._starts.take(self._token_firsts + self.layout.token))
         return bool(((opening == 0xC2) | (opening - 0xE1 < 3)).any())
-
-
-def _starts_and_line_ends(data: Ints) -> tuple[Ints, Ints]:
-    """The offset of every field and line end, and the indices, among those, of the line ends.
-
-    Working a block at a time keeps the masks in the processor's cache.
-    """
-    starts, line_ends, count = [], [], 0
-    for at in range(0, len(data), _BLOCK):
-        block = data[at : at + _BLOCK]
-        is_start = block > _SPACE
-        is_start[1:] &= block[:-1] <= _SPACE
-        is_start[0] &= at == 0 or data[at - 1] <= _SPACE
-        is_start |= block == _NEWLINE
-        found = is_start.nonzero()[0]
-        line_ends.append((block.take(found) == _NEWLINE).nonzero()[0] + count)
-        starts.append(np.add(found, at, dtype=np.int32, casting="unsafe"))
-        count += len(found)
-    return np.concatenate(starts), np.concatenate(line_ends)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from haremeval.errors import InputError
@@ -12,6 +13,7 @@ from haremeval.formats.options import Spelling
 from haremeval.formats.strangers import unread
 from haremeval.tags.schemes import has_affix, is_outside, is_padding, is_tag, is_tag_or_stray
 
+_GAP = re.compile(r"[\0- ]+")
 _SMALL = re.compile(r"\d{1,3}|-100")
 _PROBABILITY = re.compile(r"(?<=\w)[/:(][01]\.\d+\)?(?:[ \t].*|\r)?$", re.MULTILINE)
 _WRAPPED = re.compile(r"""(?<=[ \t])(?:LABEL_(\d+)|tensor\((\d+)\)|\[?b?['"](O|[BIESLU]-[\w-]+)['"]\]?)(?=\s|$)""")
@@ -94,21 +96,25 @@ def _fields(line: str) -> list[str]:
     cells = line.split("\t")
     if len(cells) > 1 and " " in cells[-1] and has_affix(cells[-1]) and not is_tag(cells[-1].split()[-1]):
         return [cell for cell in cells if cell]
-    return re.split(r"[\0- ]+", line)
+    return _GAP.split(line)
 
 
 def find_layout(lines: Lines) -> Layout:
     split = list(map(_fields, lines.sample))
     # Lines that hold a tag vote first, so that a title cannot outvote a short file.
-    voters = [fields for fields in split if any(map(is_tag, fields[1:]))] or split
+    known_tags = set(filter(is_tag, {field for fields in split for field in fields[1:]}))
+    voters = [fields for fields in split if not known_tags.isdisjoint(fields[1:])] or split
     votes = Counter(map(len, voters))
     columns = votes.most_common(1)[0][0] if voters else 0
     cells = list(zip(*(fields for fields in split if len(fields) == columns)))
     if columns < 2 or 2 * (votes[columns] + votes[columns - 1] + votes[columns + 1]) < len(voters):
         raise unread(Content(lines.name, lines.text))
 
+    counts = list(map(Counter, cells))
+
+    @cache
     def share(column: int, test: Callable[[str], object]) -> float:
-        return sum(1 for cell in cells[column] if test(cell)) / len(cells[column])
+        return sum(map(counts[column].__getitem__, filter(test, counts[column]))) / len(cells[column])
 
     def holds_tags(column: int) -> bool:
         if share(column, is_tag) >= 0.5 or share(column, is_outside) >= 0.2:

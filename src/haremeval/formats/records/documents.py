@@ -12,7 +12,7 @@ from haremeval.formats.offsets import with_offsets_settled
 from haremeval.formats.options import ReadOptions
 from haremeval.formats.records import names
 from haremeval.formats.records.entities import EntityReader
-from haremeval.formats.records.table import AlikeLists, Habits, Table, Unscored
+from haremeval.formats.records.table import AlikeLists, Habits, Table, Unscored, is_worth_arrays
 from haremeval.formats.replies.documents import failure, marked_documents, with_failures
 from haremeval.formats.replies.literals import Unreadable
 from haremeval.model.document import UNPLACED, Collection, Counting, Document, Entity, Labels, Omitted, Origin
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from haremeval.formats.records.packing import Packing
 
 WORTH_PACKING = 12_000
-"""The records and entities from which arrays repay the import of NumPy."""
+"""In records and entities."""
 _OUTSIDE = (("O",),)
 _new = tuple.__new__  # Skips the named tuple's Python-level constructor.
 _NO_METADATA: dict[str, str] = {}
@@ -163,7 +163,7 @@ def _read_packed(table: Table, fields: Fields, key: str, reader: EntityReader) -
     """None for a file that is small, or that needs more than its offsets and labels to be understood."""
     values, texts = table.get(key), table.get(fields.text or "")
     sizes = values.sizes if isinstance(values, AlikeLists) else map(len, values) if table.types(key) == {list} else ()
-    if fields.tokens or len(values) + sum(sizes) < WORTH_PACKING:
+    if fields.tokens or not is_worth_arrays(len(values) + sum(sizes), WORTH_PACKING):
         return None
     from haremeval.formats.records.packing import packing_of
 

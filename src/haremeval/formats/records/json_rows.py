@@ -8,13 +8,13 @@ from typing import Any
 from haremeval.errors import InputError
 from haremeval.formats.dialect import Content
 from haremeval.formats.records import names
-from haremeval.formats.records.table import Table, table_of
+from haremeval.formats.records.table import Table, is_worth_arrays, table_of
 from haremeval.formats.replies.literals import Unreadable, value_at
 from haremeval.model.labels import is_category
 from haremeval.tags.schemes import is_tag
 
-WORTH_A_SCHEMA = 2**20
-"""The characters from which a typed decoder repays its import."""
+WORTH_A_SCHEMA = 2**21
+"""In characters."""
 _WRAPPERS = ("documents", "docs", "data", "records", "examples", "results", "sentences", "annotations", "rows")
 _RECORD_KEYS = (*names.DOCUMENT_ID, *names.ROW_ID, *names.TEXT, *names.TOKENS, *names.ENTITIES)
 _GAP = re.compile(r"(?:[\s,\ufeff]|^(?:#|//|```).*)*+", re.MULTILINE)
@@ -105,13 +105,10 @@ def json_values(content: Content, start: int) -> tuple[list[Any], list[int]]:
 
 
 def table_from_json(content: Content, start: int) -> Table:
-    if not start and len(content.text) >= WORTH_A_SCHEMA and content.text[0] == "{":
+    if not start and is_worth_arrays(len(content.text), WORTH_A_SCHEMA) and content.text[0] == "{":
         from haremeval.formats.records.uniform import uniform_table
 
-        lines = content.text.split("\n")
-        while not lines[-1].strip():
-            lines.pop()
-        if len(lines) > 1 and (table := uniform_table(content.name, lines)):
+        if table := uniform_table(*content):
             return table
     return table_of(content.name, *json_values(content, start))
 

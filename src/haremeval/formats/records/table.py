@@ -1,5 +1,6 @@
 """Records as columns, so that a field is looked at through the whole file at once."""
 
+import sys
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, islice
@@ -10,6 +11,11 @@ from haremeval.model.document import Counting
 
 _SAMPLE = 200
 MOST_FIELDS = 1000
+
+
+def is_worth_arrays(size: int, least: int) -> bool:
+    """`least` is the size that repays importing NumPy. Where that is done already, far less will do."""
+    return size >= (least // 40 if "numpy" in sys.modules else least)
 
 
 class Unscored:
@@ -37,6 +43,10 @@ class Habits(NamedTuple):
     any_order: bool = False
     only_failures_lack: bool = True
     lists_only_entities: bool = False
+
+
+class Strings(list[str]):
+    """A column that is known to hold nothing else."""
 
 
 class AlikeLists(Sequence[Any]):
@@ -75,7 +85,9 @@ class Table(NamedTuple):
 
     def types(self, key: str) -> set[type]:
         values = self.get(key)
-        return {list} if isinstance(values, AlikeLists) else set(map(type, values))
+        return (
+            {str} if type(values) is Strings else {list} if isinstance(values, AlikeLists) else set(map(type, values))
+        )
 
     def sample(self, key: str) -> list[Any]:
         """Values that are not empty, from all through the file."""

@@ -7,10 +7,11 @@ from operator import attrgetter
 from typing import Any
 
 import msgspec
+import numpy as np
 
-from haremeval.formats.records.table import AlikeLists, Table
+from haremeval.formats.records.table import AlikeLists, Strings, Table
 
-_SAMPLE = 200
+_SAMPLE = 100
 _MOST_KEYS = 60
 _SCALARS = {str, int, float, bool, type(None)}
 _Keys = tuple[tuple[str, Any], ...]
@@ -50,16 +51,18 @@ def _struct(fields: Sequence[tuple[Any, ...]], keys: _Keys) -> Any:
 
 @lru_cache(maxsize=8)
 def _decoder(keys: _Keys) -> Any:
-    def field(inner: _Keys | None) -> tuple[Any, ...]:
-        if not inner:
-            return Any, None
-        return (list[_struct([(kind or Any,) for _, kind in inner], inner)],)  # type: ignore[misc]
+    def field(shape: Any) -> tuple[Any, ...]:
+        if not isinstance(shape, tuple):
+            return (shape,) if shape else (Any, None)
+        return (list[_struct([(kind or Any,) for _, kind in shape], shape)],)  # type: ignore[misc]
 
-    return msgspec.json.Decoder(_struct([field(inner) for _, inner in keys], keys))
+    return msgspec.json.Decoder(_struct([field(shape) for _, shape in keys], keys))
 
 
-def _keys_within(values: list[Any]) -> _Keys | None:
-    """Of a field that holds lists of objects with the same keys. Only whole numbers and strings are held to a type."""
+def _shape(values: list[Any]) -> Any:
+    """`str`; or the keys of a field that holds lists of objects with the same ones; or None for any other."""
+    if set(map(type, values)) == {str}:
+        return str
     items = list(chain.from_iterable(values)) if set(map(type, values)) == {list} else []
     if set(map(type, items)) != {dict} or len(set(map(tuple, items))) > 1 or not 0 < len(items[0]) <= _MOST_KEYS:
         return None
@@ -69,19 +72,31 @@ def _keys_within(values: list[Any]) -> _Keys | None:
     return tuple((key, own.pop() if own in ({int}, {str}) else None) for key, own in types.items())
 
 
-def uniform_table(name: str, lines: list[str]) -> Table | None:
+def _lines_through(data: bytes) -> Iterator[bytes]:
+    """The first, and some from all through."""
+    at, step = 0, len(data) // _SAMPLE
+    while (end := data.find(b"\n", at)) >= 0:
+        yield data[at:end]
+        at = data.find(b"\n", max(end, at + step)) + 1 or len(data)
+
+
+def uniform_table(name: str, text: str) -> Table | None:
     """None if any line is not such a record. The general reader then says why, or reads it."""
     try:
-        sample = list(map(msgspec.json.decode, lines[:: len(lines) // _SAMPLE + 1]))
+        data = text.encode()
+        sample = list(map(msgspec.json.decode, _lines_through(data)))
         names = list(sample[0]) if set(map(type, sample)) == {dict} else []
         if not 0 < len({key.strip().lower() for key in names}) == len(names) <= _MOST_KEYS:
             return None
-        keys = tuple((key, _keys_within([record.get(key) for record in sample])) for key in names)
-        records = list(map(_decoder(keys).decode, lines))
+        keys = tuple((key, _shape([record.get(key) for record in sample])) for key in names)
+        records = _decoder(keys).decode_lines(data)
     except (msgspec.DecodeError, ValueError, RecursionError):
         return None
+    line_ends = np.count_nonzero(np.frombuffer(data, np.uint8, data.rfind(b"}")) == ord("\n"))
+    if not 0 < line_ends == len(records) - 1:
+        return None
     columns: dict[str, Sequence[Any]] = {}
-    for number, (key, inner) in enumerate(keys):
-        values = list(map(attrgetter(f"f{number}"), records))
-        columns[key] = _Structs(values, inner) if inner else values
-    return Table(name, columns, range(1, len(lines) + 1))
+    for number, (key, shape) in enumerate(keys):
+        values = map(attrgetter(f"f{number}"), records)
+        columns[key] = Strings(values) if shape is str else _Structs(list(values), shape) if shape else list(values)
+    return Table(name, columns, range(1, len(records) + 1))

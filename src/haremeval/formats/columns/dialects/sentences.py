@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse, islice
 
 from haremeval.errors import excerpt
 from haremeval.formats.columns import Lines
@@ -15,8 +16,11 @@ _MOST_COLUMNS = 3
 
 
 def _separator(lines: Lines) -> str | None:
-    words = [word for line in lines.sample for word in line.split()]
+    text = " ".join(lines.sample)
+    words = text.split()
     for separator in _SEPARATORS if len(words) > len(lines.sample) else "":
+        if 2 * text.count(separator) < len(words):
+            continue
         tags = [word.rpartition(separator)[2] for word in words if separator in word[1:]]
         if len(tags) >= 0.95 * len(words) and 2 * sum(map(is_tag, tags)) > len(tags):
             return separator
@@ -58,16 +62,17 @@ def _fields(lines: Lines) -> list[list[str]]:
 
 
 def _are_tags_alone(lines: Lines) -> bool:
-    rows = _fields(lines)
-    fields = [field for row in rows for field in row]
+    fields = " ".join(lines.sample).replace(",", " ").split()
     if not fields:
         return False
     if all(re.fullmatch(r"\d{1,3}|-100", field) for field in fields):
         return True
-    odd = [field for field in fields if not is_tag_or_stray(field)]
+    odd = filterfalse(is_tag_or_stray, fields)
     if any(map(has_affix, fields)):
-        return len(odd) <= (len(fields) // 100 or int(len(rows[0]) == 1 and len(rows) > 2 and rows[0] == odd))
-    firsts = [row[0] for row in rows if row]
+        few = list(islice(odd, len(fields) // 100 + 2))
+        is_heading = len(lines.sample) > 2 and _fields(lines._replace(sample=lines.sample[:1])) == [few]
+        return len(few) <= (len(fields) // 100 or int(is_heading))
+    firsts = [row[0] for row in _fields(lines) if row]
     return 2 * sum(map(is_outside, firsts)) >= len(firsts) and all(field.isupper() and field.isascii() for field in odd)
 
 

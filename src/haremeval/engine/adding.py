@@ -1,0 +1,130 @@
+"""Adding up what one run yields in each shard. Whatever might differ from the whole file's result is `Uncuttable`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from haremeval.align.checks import outside_tagset
+from haremeval.align.pairing import TokenCounts
+from haremeval.align.placement import RUNGS, Coverage
+from haremeval.engine.pipeline import Scored
+from haremeval.errors import located
+from haremeval.formats.streams import Uncuttable
+from haremeval.model.notices import Notice, summarise
+from haremeval.model.tagset import Tree, fold
+from haremeval.statistics.units import in_id_order
+
+NOT_ALIKE = "its parts are not all read in the same way"
+
+
+class Piece(NamedTuple):
+    """`manner` tells how the shard was read. `names` go with the documents of `scored.parts`."""
+
+    scored: Scored
+    names: list[str]
+    labels: Tree
+    needs_all_labels: bool
+    manner: tuple[object, ...]
+
+
+def one_of_each(notices: Sequence[Notice]) -> list[Notice]:
+    """The first of each kind, with the count of all, and its real line."""
+    kept: dict[tuple[object, ...], Notice] = {}
+    for notice in sorted(notices, key=lambda each: each.line):
+        key = notice.file, notice.problem, notice.topic == "unknown label" and notice.detail
+        times = notice.times + kept[key].times * bool(notice.line) if key in kept else notice.times
+        kept[key] = kept.get(key, notice)._replace(times=times)
+    return [
+        each._replace(file=file, line=line) for each in kept.values() for file, line in [located(each.file, each.line)]
+    ]
+
+
+def packed_ids(ids: Sequence[str | None]) -> bytes:
+    """Eight bytes for each distinct one. Two that collide only have the files read whole."""
+    names = "\0".join(filter(None, set(ids))).encode(errors="replace")
+    both_ways = names.split(b"\0"), reversed(names[::-1].split(b"\0"))
+    return np.array([list(map(crc32, each)) for each in both_ways], np.uint32).T.tobytes() if names else b""
+
+
+def refuse_repeats(packed: bytearray) -> None:
+    ids = np.frombuffer(packed, np.uint64)
+    ids.sort()
+    if (ids[1:] == ids[:-1]).any():
+        raise Uncuttable("an ID repeats")
+
+
+class Sum:
+    def __init__(self, first: Piece) -> None:
+        self._first, self._labels = first, set[str]()
+        self._notices: list[Notice] = []
+        self._names: list[str] = []
+        self._parts = [[each] for each in first.scored.parts]
+        self._counts, self._rungs, self._repaired = Counter[str](), Counter[str](), Counter[str]()
+
+    @property
+    def documents(self) -> int:
+        return self._counts["documents"]
+
+    def add(self, piece: Piece) -> None:
+        first, own, result = self._first.scored, piece.scored, piece.scored.results[0]
+        if piece.manner != self._first.manner:
+            raise Uncuttable(NOT_ALIKE)
+        if own is not first:
+            for tally, other in zip(first.tallies, own.tallies):
+                tally.merge(other)
+            for parts, more in zip(self._parts, own.parts):
+                parts.append(more)
+            for found, further in zip(filter(None, first.taken), own.taken):
+                found.extend(further)
+        self._names += piece.names
+        self._labels.update(piece.labels)
+        self._counts.update(other_labels=piece.labels != self._first.labels, needing_labels=piece.needs_all_labels)
+        if self._counts["other_labels"] and self._counts["needing_labels"]:
+            raise Uncuttable("how it is scored depends on the gold's labels, and its parts do not all have them all")
+        self._notices += own.notices
+        self._rungs.update(result.coverage.rungs)
+        self._repaired.update(result.repaired)
+        self._counts.update(documents=result.coverage.gold_documents, failed=result.failed_replies, shards=1)
+        self._counts.update(result.tokens._asdict() if result.tokens else {})
+
+    def _whole_notices(self) -> Iterator[Notice]:
+        """What one shard lacks, another may have."""
+        strange = {each.detail for each in self._notices if each.topic == "unknown label"} - self._labels
+        if len(set(map(fold, strange | self._labels))) < len(strange | self._labels):
+            raise Uncuttable("its labels differ from the gold's in their spelling")
+        kinds = {(each.file, each.problem, each.kind) for each in self._notices}
+        if len({each[:2] for each in kinds}) < len(kinds):
+            raise Uncuttable(NOT_ALIKE)
+        unplaced = Counter(each for each in self._notices if not each.line)
+        yield from (
+            each for each, times in unplaced.items() if each.topic != "no entity" or times == self._counts["shards"]
+        )
+        for notice in (each for each in self._notices if each.line):
+            if notice.topic != "unknown label":
+                yield notice
+            elif notice.detail in strange:
+                yield notice._replace(problem=outside_tagset(strange, is_own=True, role="run"))
+
+    def scored(self, digest: str) -> Scored:
+        first, counts, notices = self._first.scored, self._counts, list(self._whole_notices())
+        rungs = {rung: self._rungs[rung] for rung in RUNGS if self._rungs[rung]}
+        results = [
+            result._replace(
+                signature=result.signature.replace(f"gold:{first.digest}", f"gold:{digest}"),
+                scores=scores,
+                confusion=confusion,
+                warnings=summarise(notices, "warning"),
+                notes=summarise(notices, "note"),
+                coverage=Coverage(counts["documents"], counts["documents"], rungs=rungs),
+                repaired={role: self._repaired[role] for role in result.repaired},
+                tokens=result.tokens and TokenCounts(counts["total"], counts["agreeing"]),
+                failed_replies=counts["failed"],
+            )
+            for result, tally in zip(first.results, first.tallies)
+            for scores, confusion in [tally.totals()]
+        ]
+        parts = [in_id_order(self._names, np.concatenate(each, axis=-1)) for each in self._parts]
+        return first._replace(results=results, parts=parts, digest=digest)
