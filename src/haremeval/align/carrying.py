@@ -29,10 +29,10 @@ class Passage:
         self._written = written = "\n".join([unit.text for unit in run])
         self._origins = origins = list(accumulate([len(unit.text) + 1 for unit in run[:-1]], initial=0))
         if len(run) == 1:
-            self._cuts = edges_of(self._entities[0])
+            cuts = list(edges_of(self._entities[0]))
         else:
-            self._cuts = {*origins, *(at + edge for at, own in zip(origins, self._entities) for edge in edges_of(own))}
-        self.source = Text(zeroed(written) if alignment.is_zeroed else written, self._cuts)
+            cuts = [*origins, *(at + edge for at, own in zip(origins, self._entities) for edge in edges_of(own))]
+        self.source = Text(zeroed(written) if alignment.is_zeroed else written, cuts)
         self.ink_at = self.source.ink_at
         """For the offsets of the run's own text, whatever placeholders have been filled in."""
         self.target = alignment.gold.text_of(gold, is_zeroed=alignment.is_zeroed)

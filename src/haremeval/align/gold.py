@@ -35,7 +35,10 @@ def edges_of(entities: Sequence[Entity]) -> set[int]:
 
 def ink_spans(entities: Sequence[Entity], at: Mapping[int, int], base: int = 0, origin: int = 0) -> list[Span]:
     """`at` gives the ink offset of a raw one, after `origin` is added to that. `base` is added to the result."""
-    spans = [(at[origin + entity[0]] + base, at[origin + entity[1]] + base) for entity in entities]
+    if base or origin:
+        spans = [(at[origin + entity[0]] + base, at[origin + entity[1]] + base) for entity in entities]
+    else:
+        spans = list(zip(*(map(at.__getitem__, map(edge, entities)) for edge in (_start, _end))))
     for number, entity in enumerate(entities if any(map(_gaps, entities)) else ()):
         start = origin + entity.start
         spans[number] = with_gaps(spans[number], [(at[start + a] + base, at[start + b] + base) for a, b in entity.gaps])

@@ -11,14 +11,14 @@ from haremeval.text.words import loose, lower, zeroed
 UNPAIRED = -1
 _CANDIDATES = 30
 _SEEDS = 2
+_AT_ONCE = 1000
 
 
 def _keys(texts: Sequence[str], rows: Sequence[int], key: Callable[[str], str]) -> list[str]:
-    """One call on all the texts is far quicker than one on each."""
-    whole = "\n".join([texts[row] for row in rows])
-    if whole.count("\n") >= len(rows):
-        whole = "\n".join([texts[row].replace("\n", " ") for row in rows])
-    return key(whole).split("\n") if rows else []
+    """One call on many texts is far quicker than one on each."""
+    batches = (rows[at : at + _AT_ONCE] for at in range(0, len(rows), _AT_ONCE))
+    wholes = ("\n".join([texts[row].replace("\n", " ") for row in batch]) for batch in batches)
+    return [each for whole in wholes for each in key(whole).split("\n")]
 
 
 def _unspaced(text: str) -> str:

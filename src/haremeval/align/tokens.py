@@ -66,7 +66,8 @@ def _relaid(gold: Tagged, run: Tagged, partners: Sequence[int], firsts: dict[int
     rows = others.argsort() if is_whole else np.arange(len(others))
     sizes = np.where(others == UNPAIRED, np.diff(run.bounds), np.append(np.diff(gold.bounds), 0)[others])[rows]
     bounds = np.concatenate([[0], sizes.cumsum()])
-    first = np.repeat(run.bounds[rows] - bounds[:-1], sizes) + np.arange(bounds[-1])
+    first = np.arange(bounds[-1], dtype=np.int32)
+    first += (run.bounds[rows] - bounds[:-1]).astype(np.int32).repeat(sizes)
     last = first.copy() if firsts else first
     for row, own in firsts.items():
         start, origin = bounds[partners[row] if is_whole else row], run.bounds[row]
@@ -196,8 +197,7 @@ def lay_on(gold: Tagged, run: Tagged, *, in_pieces: bool = False) -> Laid:
     if expected == list(range(count)) and has_tokens_of(gold, run):
         return Laid(run.changed(text=gold.text, marks=gold.marks), Counter({BY_ID if by_id else BY_POSITION: count}))
     ours, theirs = gold.sentences, run.sentences
-    whole = "\n".join(ours), "\n".join(theirs)
-    key = loose_key(has_zeroed_digits(whole[1], whole[0]))
+    key = loose_key(has_zeroed_digits("\n".join(theirs), "\n".join(ours)))
     if not expected and gold.bounds[-1] == run.bounds[-1] and (laid := _as_one_stream(gold, run, key)):
         return laid
     partners = Partners(ours, theirs, key, are_tokens=True, expected=expected)
@@ -210,9 +210,8 @@ def lay_on(gold: Tagged, run: Tagged, *, in_pieces: bool = False) -> Laid:
         for row in left:
             partners.pair(row, expected[row])
     firsts = {}
-    small = [lower(text).split("\n") for text in whole]
     for row, other in enumerate(partners.of):
-        if other != UNPAIRED and small[0][other] != small[1][row]:
+        if other != UNPAIRED and ours[other] != theirs[row] and lower(ours[other]) != lower(theirs[row]):
             own = _first_pieces(ours[other], theirs[row], key, in_pieces=in_pieces)
             if own is None:
                 partners.of[row] = UNPAIRED

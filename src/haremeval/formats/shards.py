@@ -1,4 +1,4 @@
-"""Large files that come line by line, cut into pieces that hold the same documents."""
+"""Large files that come a line or a document at a time, cut into pieces that hold the same documents."""
 
 import re
 from bisect import bisect_left
@@ -18,6 +18,11 @@ _FIRST_SHARD = 2**16
 """Small, so that files in different orders are found out at little cost."""
 _HEAD = 2**17
 _DOCUMENT_MARKS = (b"# doc_id", b"# newdoc", b"# document_id", b"#begin document", b"-DOCSTART-")
+_XML_MARK = b"<DOC "
+_XML_OPENING = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s|<\?[^<>]*>|<!--[^<>]*-->|<!DOCTYPE[^<>\[]*>)*+"
+    rb"(?:<(?!DOC )([\w.:-]+)[^<>]*>\s*)?(?=<DOC )"
+)
 _LONE_LINE = re.compile(rb".*\n\r?\n")
 _NEWLINE, _RETURN = b"\n\r"
 
@@ -29,6 +34,7 @@ class _Stretch(NamedTuple):
     path: str
     offset: int
     size: int
+    around: tuple[bytes, bytes]
 
     def read(self) -> Source:
         with reading_errors(self.name), open(self.path, "rb") as file:
@@ -36,7 +42,7 @@ class _Stretch(NamedTuple):
             data = file.read(self.size)
         if len(data) < self.size:
             raise InputError("it changed while it was read", self.name)
-        return Source(self.name, data)
+        return Source(self.name, data.join(self.around))
 
 
 class Shard(NamedTuple):
@@ -58,11 +64,16 @@ class _Cutter:
         self._held, self._line, self._offset = bytearray(), 1, 0
         self._fill(_HEAD)
         head = self._held[:_HEAD]
-        if b"\0" in head or re.match(rb"\s*(?:\xef\xbb\xbf)?(?:<\?|<\w+>|<DOC|\[|PAR1)", head):
+        xml = _XML_OPENING.match(bytes(head))
+        self._around = (xml[0], b"</%s>" % xml[1] if xml[1] else b"") if xml else (b"", b"")
+        """What makes a piece of XML a file."""
+        if b"\0" in head or (
+            not xml and re.match(rb"\s*(?:\xef\xbb\xbf)?(?:<[?!]|<\w+>|<DOC|<colHAREM|\[|PAR1)", head)
+        ):
             raise Uncuttable("it does not come line by line")
         self.is_json = bool(re.match(rb"(?:\xef\xbb\xbf)?\{(?:.*\}\r?\n|\s*\".*\Z)", head))
-        marks = () if self.is_json else _DOCUMENT_MARKS
-        self.mark = next((each for each in marks if b"\n" + each in b"\n" + head), None)
+        marks = (each for each in _DOCUMENT_MARKS if not self.is_json and b"\n" + each in b"\n" + head)
+        self.mark = _XML_MARK if xml else next(marks, None)
         self.documents = 0
         """How many have been taken."""
 
@@ -81,12 +92,16 @@ class _Cutter:
         return np.frombuffer(self._held, np.uint8)
 
     def _marks(self, mark: bytes) -> list[int]:
+        if mark == _XML_MARK:
+            return [found.start() for found in re.finditer(mark, self._held)]
         data = self._bytes()
         likely = ((data[:-1] == _NEWLINE) & (data[1:] == mark[0])).nonzero()[0] + 1
         first = [0] * self._held.startswith((mark, b"\xef\xbb\xbf" + mark))
         return first + [at for at in likely.tolist() if self._held.startswith(mark, at)]
 
     def _rows(self) -> list[int]:
+        if self.mark == _XML_MARK:
+            return self._marks(self.mark)
         data = self._bytes()
         ends = data[:-1] == _NEWLINE
         if self.is_json:
@@ -108,9 +123,15 @@ class _Cutter:
         return len(self._held) / (len(self._starts(by_document=by_document)) or 1)
 
     def _take(self, end: int, documents: int = 0) -> Source | _Stretch:
+        """With no count of `documents`, it takes the end of the file."""
+        around = self._around[0] * bool(self._offset), self._around[1] * bool(documents)
         name = FolderName(self._name)
-        name.files, name.first_lines = [self._name], [2 - self._line]
-        piece = _Stretch(name, self._path, self._offset, end) if self._path else Source(name, bytes(self._held[:end]))
+        name.files, name.first_lines = [self._name], [2 - self._line + around[0].count(b"\n")]
+        piece: Source | _Stretch
+        if self._path:
+            piece = _Stretch(name, self._path, self._offset, end, around)
+        else:
+            piece = Source(name, bytes(self._held[:end]).join(around))
         self._line += int(np.count_nonzero(self._bytes()[:end] == _NEWLINE))
         self._offset += end
         self.documents += documents
@@ -122,7 +143,7 @@ class _Cutter:
         wanted = 1.2 * size
         while self._fill(wanted):
             starts = self._starts(by_document=True)
-            if (count := bisect_left(starts, size)) < len(starts):
+            if (count := bisect_left(starts, size) or 1) < len(starts):
                 rows = bisect_left(self._rows(), starts[count]) if self.mark else count
                 return self._take(starts[count], count), (rows, count)
             wanted = 1.5 * len(self._held)

@@ -6,8 +6,9 @@ scoring needs to know of it. Shapes are far fewer than cases, and each is decide
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import count, filterfalse, islice, repeat
+from functools import cached_property, partial
+from itertools import compress, count, islice, repeat
+from operator import not_
 from typing import Any, NamedTuple
 
 from haremeval.align.gold import Gold, GoldDocument
@@ -183,6 +184,11 @@ def layouts(gold: Gold, sight: Sight) -> list[Layout]:
     return found
 
 
+def _on_spans(alignment: Alignment, layouts: Sequence[Layout], index: int) -> OnSpans:
+    spans, entities = alignment.marks[index]
+    return by_span(layouts[index].trimmed(spans), entities)
+
+
 class Cases:
     """`shapes` lists, for each shape, the document of each case that has it."""
 
@@ -191,15 +197,14 @@ class Cases:
         self.layouts = layouts(alignment.gold, sight)
         self._sides = Sides(alignment.gold.labeller, sight)
         self._near_alts = near_alts
-        self.run = [
-            by_span(layout.trimmed(spans), entities) for layout, (spans, entities) in zip(self.layouts, alignment.marks)
-        ]
+        self.run: Memo[int, OnSpans] = Memo(partial(_on_spans, alignment, self.layouts))
+        """Each document's, kept only once it is asked for."""
 
     @cached_property
     def shapes(self) -> Mapping[Shape, Sequence[int]]:
         shapes: defaultdict[Shape, list[int]] = defaultdict(list)
         for index in range(len(self.layouts)):
-            for shape, _ in self.walk(index):
+            for shape, _ in self._walk(index, self.run.get(index) or self.run.compute(index)):
                 shapes[shape].append(index)
         return shapes
 
@@ -217,12 +222,15 @@ class Cases:
 
     def walk(self, index: int) -> Iterator[tuple[Shape, Span | Group]]:
         """A document's cases: each one's shape, and its group or its only span."""
-        layout, run = self.layouts[index], self.run[index]
-        sides = dict(zip(run, self._sides.each(run.values(), self._side)))
-        side_at = sides.get
+        return self._walk(index, self.run[index])
+
+    def _walk(self, index: int, run: OnSpans) -> Iterator[tuple[Shape, Span | Group]]:
+        layout, sides = self.layouts[index], self._sides.each(run.values(), self._side)
+        is_golds = list(map(layout.spans.__contains__, run))
+        side_at = dict(compress(zip(run, sides), is_golds)).get
         yield from zip(zip(repeat(LONE), layout.lone_sides, zip(map(side_at, layout.lone))), layout.lone)
         for group in layout.groups:
             yield (group.structure, group.sides, tuple(map(side_at, group.spans))), group
-        for span in filterfalse(layout.spans.__contains__, run):
+        for span, side in compress(zip(run, sides), map(not_, is_golds)):
             omitted, near = layout.is_omitted(span), layout.near_alt(span) if self._near_alts else ()
-            yield ((UNMATCHED, (), (self._side(run[span], omitted, near) if omitted or near else sides[span],)), span)
+            yield ((UNMATCHED, (), (self._side(run[span], omitted, near) if omitted or near else side,)), span)

@@ -14,6 +14,7 @@ from haremeval.tags.tagged import BLANK, DocumentMark, Settled, Tagged
 from haremeval.text.joined import Joined, running_total
 from haremeval.text.positions import Span
 
+_IN_TREEBANK = re.compile("-(?:LRB|RRB|LSB|lrb|rrb)-")
 _LINE = re.compile("[^\n]+")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES = {**_BRACKETS, "``": '"', "''": '"', "\\/": "/", "\\*": "*"}
@@ -22,7 +23,7 @@ _ESCAPE = r"-[LR][RSC]B-|-[lr][rsc]b-|(?<!\S)(?:``|'')(?!\S)|\\[/*]"
 
 def unescaped(text: str) -> str:
     """Lines of tokens without Treebank's escapes, if they have any, and without SentencePiece's `▁`."""
-    if any(sign in text for sign in ("-LRB-", "-RRB-", "-LSB-", "-lrb-", "-rrb-", "``")):
+    if _IN_TREEBANK.search(text) or ("`" in text and "``" in text):
         text = re.sub(_ESCAPE, lambda found: _ESCAPES[found[0].upper()], text)
     return text.replace("▁", BLANK)
 

@@ -58,12 +58,22 @@ class Settled(NamedTuple):
         return Tagging(self.scheme, self.repair, self.repaired, f"{digest:08x}")
 
 
+def _are_parted(text: str, gaps: int) -> bool:
+    """Whether tokens that were joined by spaces have none of their own, and none is empty."""
+    return text.count(" ") == gaps and "\n" not in text and "  " not in f" {text} "
+
+
 def sentence_of(tokens: Sequence[str]) -> str:
     """Tokens parted by one space each."""
     text = " ".join(tokens)
-    if text.count(" ") == len(tokens) - 1 and "\n" not in text and all(tokens):
-        return text
-    return " ".join(re.sub(r"\s", BLANK, token) or BLANK for token in tokens)
+    return (
+        text if _are_parted(text, len(tokens) - 1) else " ".join(re.sub(r"\s", BLANK, each) or BLANK for each in tokens)
+    )
+
+
+def sentences_from(rows: Sequence[Sequence[str]]) -> list[str]:
+    texts = list(map(" ".join, rows))
+    return texts if _are_parted(" ".join(texts), sum(map(len, rows)) - 1) else list(map(sentence_of, rows))
 
 
 def tags_alone(values: Any, name: str, tag_names: Sequence[str] = (), suffix: bool | None = None) -> "Tagged":

@@ -22,6 +22,7 @@ Span = tuple[int, int]
 _NOT_LETTER = re.compile(r"[^a-zA-Z0-9](?<![^\W_])")
 _INKED = re.compile(r"\S+")
 _CUT = "\x1f"
+_CUTS_AT_ONCE = 50_000
 _ASCII_SPACES = b" \t\n\r\v\f\x1c\x1d\x1e"
 WIDER_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _nfc = partial(normalize, "NFC")
@@ -47,14 +48,20 @@ class Text:
     """A text with its positions. `ink_at` gives the ink offset of each raw offset in `cuts`."""
 
     def __init__(self, raw: str, cuts: Iterable[int] = ()) -> None:
-        starts = sorted({0, *cuts})
-        spaced = raw.replace(_CUT, " ")
-        # With a mark at each cut, the whole text loses its white space in one pass.
-        marked = _CUT.join([spaced[start:end] for start, end in zip(starts, [*starts[1:], None])])
-        pieces = _without_spaces(marked).split(_CUT)
+        starts = sorted(cuts)
+        starts[:0] = [0] * (starts[:1] != [0])
+        spaced, inks, size = raw.replace(_CUT, " "), [], 0
         self.raw = raw
-        self.ink = "".join(pieces)
-        self.ink_at = dict(zip(starts, accumulate(map(len, pieces), initial=0)))
+        self.ink_at: dict[int, int] = {}
+        for at in range(0, len(starts), _CUTS_AT_ONCE):
+            own = starts[at : at + _CUTS_AT_ONCE + 1]
+            ends = own[1:] if len(own) > _CUTS_AT_ONCE else [*own[1:], len(raw)]
+            # With a mark at each cut, the text loses its white space in one pass.
+            pieces = _without_spaces(_CUT.join([spaced[start:end] for start, end in zip(own, ends)])).split(_CUT)
+            self.ink_at.update(zip(own, accumulate(map(len, pieces), initial=size)))
+            inks.append("".join(pieces))
+            size += len(inks[-1])
+        self.ink = "".join(inks)
 
     def trim(self, span: Span) -> Span:
         """An ink span less the punctuation at its edges; a span with no letter stays as it is."""

@@ -79,7 +79,7 @@ class Grid:
         self.headings: list[str] = []
         is_token = counts == self.layout.columns
         is_break = counts == 0
-        opening = self._bytes.take(self._starts.take(self._firsts))
+        opening = self._bytes[self._starts[self._firsts]]
         unusual = ~(is_token | is_break) | (opening == _HASH)
         dashed = (opening == _DASH).nonzero()[0]
         unusual[dashed[np.isin(self._bytes[self._starts[self._firsts[dashed]] + 1], list(b"DX"))]] = True
@@ -104,9 +104,9 @@ class Grid:
                 is_token[index] = False
             elif not is_token[index]:
                 self._ragged.append(index)
-        self._token_lines: Ints = is_token.nonzero()[0]
-        self._token_firsts = self._firsts.take(self._token_lines)
-        ends = self._token_lines.searchsorted(is_break.nonzero()[0])
+        self._token_lines: Ints = is_token.nonzero()[0].astype(np.int32)
+        self._token_firsts = self._firsts[is_token]
+        ends = self._token_lines.searchsorted(is_break.nonzero()[0].astype(np.int32))
         self._bounds = np.concatenate([np.zeros(1, np.intp), ends[np.diff(ends, prepend=0) > 0]])
         self._marks = self._document_marks(marks)
 
@@ -156,7 +156,7 @@ class Grid:
         return titles
 
     def _document_marks(self, found: list[tuple[int, str | None]]) -> list[DocumentMark]:
-        tokens = self._token_lines.searchsorted([index for index, _ in found])
+        tokens = self._token_lines.searchsorted(np.array([index for index, _ in found], np.int32))
         marks: list[DocumentMark] = []
         for (index, identifier), sentence in zip(found, self._bounds.searchsorted(tokens).tolist()):
             if marks and marks[-1].first_sentence == sentence and not (identifier and marks[-1].id):

@@ -141,7 +141,7 @@ class XmlReader:
     def _listen(self) -> None:
         """Handle EM and P, which are nearly every element, with the least work."""
         parser, still_open, known = self._parser, self._open, self._labels
-        are_usual = _USUAL_ATTRIBUTES.issuperset
+        are_usual, line = _USUAL_ATTRIBUTES.issuperset, 0
 
         def start(tag: str, kept: Any) -> None:
             if tag != "EM":
@@ -151,7 +151,10 @@ class XmlReader:
                         self._buffer.write("\n")
                 elif tag != "EM":
                     kept = self._start_structure(tag, kept)
-            still_open.append((tag, self._buffer.tell(), parser.CurrentLineNumber, kept))
+            # Entities on one line share its number.
+            nonlocal line
+            line = line if (current := parser.CurrentLineNumber) == line else current
+            still_open.append((tag, self._buffer.tell(), line, kept))
             if len(still_open) > MOST_DEPTH:
                 raise self._error(f"elements are nested more than {MOST_DEPTH} deep")
 

@@ -23,7 +23,7 @@ _Read = Callable[[ReadOptions], Marked]
 def _is_list_of(table: Table, key: str, *kinds: type) -> bool:
     """Also where the lists are nested, one for each sentence."""
     items = _flat_items(table, key)
-    return bool(items) and all(type(item) in kinds for item in items)
+    return bool(items) and set(map(type, items)) <= set(kinds)
 
 
 def _flat_items(table: Table, key: str) -> list[Any]:
@@ -74,9 +74,9 @@ def _kind(table: Table, key: str, fields: Fields) -> str | None:
         marked = style_of([value for value in sample if "<" in value or "[" in value or "@@" in value], str.isupper)
         is_reply = is_named and names.snake(key) not in names.LABEL and any(" " in value for value in sample)
         return "marks" if (marked and 10 * marked[1] >= len(sample)) or is_reply else None
-    if are_tags(items) and all(isinstance(item, str) for item in items):
+    if are_tags(items):
         return "tags"
-    is_flat = not any(isinstance(item, list | tuple | dict) for item in table.items(key))
+    is_flat = not any(issubclass(kind, list | tuple | dict) for kind in set(map(type, table.items(key))))
     if _is_list_of(table, key, int) and (is_flat or not all(len(item) in (2, 3) for item in table.items(key))):
         return "tags" if is_named or not fields.tokens or _is_per_token(table, key, fields.tokens) else None
     if is_flat and items:

@@ -1,6 +1,7 @@
 """Bringing out what fields hold inside them: values in strings, objects in objects, and tokens as objects."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,10 +19,11 @@ _MOST_FIELDS = 60
 
 
 def are_tags(items: list[Any]) -> bool:
-    if not items or not all(isinstance(item, str) for item in items):
+    if not items or not all(issubclass(kind, str) for kind in set(map(type, items))):
         return False
-    is_mostly = 2 * sum(map(is_tag, items)) > len(items) or 5 * items.count("O") >= len(items)
-    return is_mostly or (any(map(has_affix, items)) and all(map(is_tag_or_stray, items)))
+    counts = Counter(items)
+    is_mostly = 2 * sum(map(counts.__getitem__, filter(is_tag, counts))) > len(items) or 5 * counts["O"] >= len(items)
+    return is_mostly or (all(map(is_tag_or_stray, counts)) and any(map(has_affix, counts)))
 
 
 def is_named_to_be_read(key: str) -> bool:

@@ -3,7 +3,7 @@
 import sys
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, NamedTuple
 
 from haremeval.errors import InputError, excerpt
@@ -101,7 +101,7 @@ class Table(NamedTuple):
 
     def items(self, key: str) -> list[Any]:
         """Some members of the column's lists."""
-        lists = (islice(value, 50) for value in self.sample(key) if isinstance(value, list | tuple))
+        lists = (value[:50] for value in self.sample(key) if isinstance(value, list | tuple))
         return list(chain.from_iterable(lists))
 
     def with_columns(self, changed: Mapping[str, Sequence[Any]], *, without: Iterable[str] = ()) -> "Table":

@@ -1,7 +1,8 @@
 """Records of tags, with their tokens or without."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import chain, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from haremeval.formats.records.documents import Fields, flat_tokens, identifiers
 from haremeval.formats.records.table import Table
 from haremeval.formats.replies.documents import failure, with_failures
 from haremeval.formats.replies.literals import Unreadable
-from haremeval.tags.lists import IGNORE_INDEX, named_tags, tags_from_strings
-from haremeval.tags.tagged import DocumentMark, Tagged, sentence_of
+from haremeval.model.notices import Notice
+from haremeval.tags.decoder import Tags
+from haremeval.tags.lists import IGNORE_INDEX, named_tags, tags_from_ids, tags_from_strings
+from haremeval.tags.tagged import DocumentMark, Tagged, sentence_of, sentences_from
 
 
 def _sentences(value: Any) -> list[Any]:
@@ -33,13 +36,35 @@ def _stored_names(table: Table, key: str) -> Sequence[str]:
     return table.tag_names.get(key) or (of_entities[0] if len(of_entities) == 1 else ())
 
 
-def read_tags(table: Table, fields: Fields, key: str, options: ReadOptions) -> Tagged:
-    name, tag_names = table.name, options.tag_names or _stored_names(table, key)
-    has_tokens = bool(fields.tokens or fields.text)
+class _Rows(NamedTuple):
+    """A table's sentences. `firsts` has each record's first, and `lines` each sentence's line."""
+
+    sentences: list[str]
+    tags: Tags
+    firsts: Sequence[int]
+    lines: Sequence[int]
+    failures: Sequence[Notice] = ()
+
+
+def _plain_rows(table: Table, fields: Fields, key: str, tag_names: Sequence[str]) -> _Rows | None:
+    """All at once, where each record is one sentence of words and as many tags, as in most files."""
+    words, rows = table.get(fields.tokens or ""), table.get(key)
+    if table.types(key) | table.types(fields.tokens or "") != {list} or list(map(len, words)) != list(map(len, rows)):
+        return None
+    are_numbers = bool(tag_names) and set(map(type, chain.from_iterable(rows))) == {int}
+    try:
+        tags = tags_from_ids(rows, tag_names, table.name) if are_numbers else tags_from_strings(rows, table.name)
+        return _Rows(sentences_from(words), tags, range(len(rows)), table.lines)
+    except (InputError, TypeError):
+        return None
+
+
+def _rows(table: Table, fields: Fields, key: str, tag_names: Sequence[str], options: ReadOptions) -> _Rows:
+    name, has_tokens = table.name, bool(fields.tokens or fields.text)
     sentences: list[str] = []
     rows: list[list[str]] = []
     lines: list[int] = []
-    marks, failures = [], []
+    firsts, failures = [], []
 
     def named(tag: Any, line: int) -> str:
         if type(tag) is int and (0 <= tag < len(tag_names) or (tag == IGNORE_INDEX and tag_names)):
@@ -53,8 +78,8 @@ def read_tags(table: Table, fields: Fields, key: str, options: ReadOptions) -> T
         return tag
 
     columns = table.get(key), table.get(fields.tokens or ""), table.get(fields.text or ""), table.lines
-    for value, words, text, line, identifier, own in zip(*columns, identifiers(table, fields), metadata(table, fields)):
-        marks.append(DocumentMark(len(rows), identifier, line, own, text if fields.tokens else None))
+    for value, words, text, line in zip(*columns):
+        firsts.append(len(rows))
         if has_tokens and words is None and (fields.tokens or text is None):
             raise InputError("this record lacks the tokens that the others have", name, line)
         tagged = _sentences(value)
@@ -98,8 +123,17 @@ def read_tags(table: Table, fields: Fields, key: str, options: ReadOptions) -> T
             lines.append(line)
             if has_tokens:
                 sentences.append(sentence_of(each if set(map(type, each)) <= {str} else flat_tokens(each, name, line)))
+    return _Rows(sentences, tags_from_strings(rows, name), firsts, lines, failures)
+
+
+def read_tags(table: Table, fields: Fields, key: str, options: ReadOptions) -> Tagged:
+    name, tag_names = table.name, options.tag_names or _stored_names(table, key)
+    ids, has_tokens = identifiers(table, fields), bool(fields.tokens or fields.text)
+    found = _plain_rows(table, fields, key, tag_names) or _rows(table, fields, key, tag_names, options)
+    sentences, tags, firsts, lines, failures = found
+    texts = table.get(fields.text or "") if fields.tokens else repeat(None)
+    marks = list(map(DocumentMark, firsts, ids, table.lines, metadata(table, fields), texts))
     origin = with_failures(origin_of(table, fields, f'tags under "{key}"'), failures, len(marks), options)
-    tags = tags_from_strings(rows, name)
     numbers = tuple(each.removeprefix("LABEL_") for each in tags.names)
     if numbers and all(map(str.isdecimal, numbers)) and len(tags.positions) == tags.bounds[-1]:
         tags = named_tags(tags._replace(names=numbers), tag_names, name, table.lines[0])
@@ -107,6 +141,6 @@ def read_tags(table: Table, fields: Fields, key: str, options: ReadOptions) -> T
         origin,
         [tags],
         text=(lambda: "\n".join(sentences)) if has_tokens else None,
-        lines=np.repeat(lines, list(map(len, rows))),
+        lines=np.array(lines, np.intp).repeat(np.diff(tags.bounds)),
         marks=marks if any(mark.id or mark.metadata or mark.written for mark in marks) else (),
     )
