@@ -29,6 +29,17 @@ def _report(name, ours, theirs):
     row(name, f"{ours * 1000:.3g}", f"{theirs * 1000:.4g}", f"{theirs / ours:.1f}")
 
 
+def _real_tags(data):
+    for name, file in (("a CRF's", "runs/miniharem-crf.tsv"), ("CoNLL-2000's", "conll/conll2000-output.txt")):
+        blocks = (data / file).read_text("utf-8").strip().split("\n\n")
+        rows = [[line.split() for line in block.splitlines()] for block in blocks]
+        gold, run = ([[fields[column] for fields in row] for row in rows] for column in (-2, -1))
+        for function in ("f1_score", "classification_report"):
+            homes = haremeval.seqeval, seqeval.metrics
+            both = (partial(getattr(home, function), gold, run, zero_division=0) for home in homes)
+            _report(f"seqeval `{function}`, {name} {sum(map(len, gold)):,} tags", *calls(*both, rounds=9))
+
+
 def run(data, work):
     table("Beside the peers", "job", "ours, ms", "peer, ms", "times faster")
     sentence = [["B-PER", "I-PER", "O", "O", "B-LOC"] * 4], [["B-PER", "I-PER", "O", "O", "B-ORG"] * 4]
@@ -62,6 +73,8 @@ def run(data, work):
             options = ["--labels", "BIO", "--repair-method", "conlleval", "--reference"]
             ours, theirs = processes([HAREMEVAL, "score", *files], [SEQSCORE, "score", *options, *files], rounds=3)
             _report(f"seqscore, two files of {tokens:,} tokens, whole process", ours.seconds, theirs.seconds)
+    if data.is_dir():
+        _real_tags(data)
     lengths = (
         partial(haremeval.score, *inputs.tag_lists(200_000, length), measure="semeval") for length in (20, 20_000)
     )

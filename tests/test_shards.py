@@ -2,16 +2,18 @@
 
 import gzip
 import json
+import os
 import random
 import warnings
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import generate
 import pytest
 
 import haremeval
-from haremeval import InputError
+from haremeval import InputError, UsageError
 
 
 def rows(seed, count=300):
@@ -42,13 +44,27 @@ def spans(number, words, labels):
     return json.dumps({"id": f"s{number}", "text": " ".join(words), "entities": found}) + "\n"
 
 
+def xml(number, words, labels):
+    marked = (f'<EM CATEG="{label}">{word}</EM>' if label else word for word, label in zip(words, labels))
+    opening = '<?xml version="1.0" encoding="UTF-8"?>\n<!-- two\nlines -->\n<colHAREM versao="1">\n' * (number == 0)
+    return f'{opening}  <DOC DOCID="s{number}">\n<P>{" ".join(marked)}</P></DOC>' + "\n</colHAREM>\n" * (number == 299)
+
+
 WRITERS = {
     "conll": conll,
     "crlf": lambda *row: conll(*row).replace("\n", "\r\n"),
     "documents": lambda *row: conll(*row, mark="# doc_id = d{}\n"),
     "docstart": lambda *row: conll(*row, mark="-DOCSTART- O\n\n"),
     "spans": spans,
+    "gaps": lambda *row: conll(*row) + "\n" * (row[0] % 4),
 }
+
+
+PAIRS = [
+    *((name, name) for name in WRITERS),
+    *(("conll", "spans"), ("spans", "crlf"), ("gaps", "conll")),
+    *(("docstart", "spans"), ("docstart", "conll"), ("spans", "docstart")),
+]
 
 
 @pytest.fixture
@@ -86,13 +102,107 @@ def scored(gold, run=None, **options):
 
 
 @pytest.mark.parametrize("measure", ["exact", "semeval", "token"])
-@pytest.mark.parametrize("formats", [*((name, name) for name in WRITERS), ("conll", "spans"), ("spans", "crlf")])
+@pytest.mark.parametrize("formats", PAIRS)
 def test_shards_add_up_to_the_whole(formats, measure, files, small_shards):
     sides = files(*formats)
     whole = scored(*sides, measure=measure, scenario=["total", "PER"])
     assert "ODD" in whole["warnings"][0]
     small_shards()
     assert scored(*sides, measure=measure, scenario=["total", "PER"]) == whole
+
+
+@pytest.mark.parametrize("formats", [("conll", "spans"), ("spans", "spans"), ("documents", "documents")])
+def test_a_ranking_from_shards_is_that_of_the_whole(formats, files, write, small_shards):
+    gold, run = files(*formats)
+    others = [
+        write(f"run{n}", Path(run).read_text("utf-8").replace(old, "LOC")) for n, old in enumerate(["PER", "RARE"])
+    ]
+
+    def ranked(**options):
+        board = haremeval.compare(gold, [run, gold, *others], resamples=200, measure="exact", **options)
+        return json.loads(board.to_json(), parse_float=lambda x: round(float(x), 6))
+
+    whole = ranked()
+    small_shards()
+    assert ranked() == ranked(jobs=2) == whole
+
+
+@pytest.mark.parametrize("formats", PAIRS)
+def test_decisions_from_shards_are_those_of_the_whole(formats, files, small_shards):
+    sides = files(*formats)
+    last = haremeval.explain(*sides, measure="exact").decisions[-1].document
+    filters = [{}, {"outcome": "errors"}, {"document": last}, {"label": "rare", "outcome": "missing"}]
+
+    def explained():
+        return [haremeval.explain(*sides, measure="exact", **each).decisions for each in filters]
+
+    whole = explained()
+    assert all(whole)
+    small_shards()
+    assert explained() == whole
+    with pytest.raises(UsageError, match="unknown label 'LOCC'; did you mean LOC"):
+        haremeval.explain(*sides, measure="exact", label="LOCC")
+    with pytest.raises(UsageError, match="unknown document '#301'"):
+        haremeval.explain(*sides, measure="exact", document="#301")
+
+
+@pytest.mark.parametrize("to", ["conll", "jsonl", "spans", "tokens", "text"])
+@pytest.mark.parametrize("name", ["conll", "documents", "docstart", "spans"])
+def test_converting_in_shards_writes_the_same_file(name, to, files, small_shards, tmp_path):
+    source = files(name, name)[1]
+    whole = haremeval.convert(source, tmp_path / "whole", to=to, scenario="PER:LOC")
+    small_shards()
+    assert haremeval.convert(source, tmp_path / "parts.gz", to=to, scenario="PER:LOC") == whole
+    assert gzip.decompress((tmp_path / "parts.gz").read_bytes()) == (tmp_path / "whole").read_bytes()
+
+
+def test_rows_of_one_document_in_two_shards_are_converted_whole(files, small_shards, tmp_path):
+    source = files(
+        "spans", "spans", lambda each: [row.replace('"id', '"doc_id').replace("s299", "s0") for row in each]
+    )[1]
+    whole = haremeval.convert(source, tmp_path / "whole.jsonl")
+    small_shards(must_shard=False)
+    assert haremeval.convert(source, tmp_path / "parts.jsonl") == whole
+    assert (whole.documents, (tmp_path / "parts.jsonl").read_bytes()) == (299, (tmp_path / "whole.jsonl").read_bytes())
+
+
+def test_a_fault_in_a_late_shard_leaves_nothing_written(files, small_shards, tmp_path, capfd):
+    source = files("spans", "spans", lambda each: [*each[:250], "{oops}\n"])[1]
+    small_shards(must_shard=False)
+    for output in (tmp_path / "out.jsonl", "-"):
+        with pytest.raises(InputError, match="run:251: malformed"):
+            haremeval.convert(source, output, to="jsonl")
+    assert not (tmp_path / "out.jsonl").exists()
+    assert capfd.readouterr().out == ""
+
+
+@pytest.mark.parametrize("run_as", ["xml", "spans"])
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_xml_is_cut_between_its_documents(run_as, jobs, write, small_shards):
+    def text(writer, side):
+        return "".join(writer(*row[:2], row[side]) for row in rows(0)).replace("RARE", "VALOR")
+
+    sides = write("gold", text(xml, 2)), write("run", text({"xml": xml, "spans": spans}[run_as], 3))
+    whole = scored(*sides, scenario="all"), haremeval.explain(*sides).decisions
+    assert "ODD" in whole[0]["warnings"][0]
+    small_shards()
+    assert (scored(*sides, scenario="all", jobs=jobs), haremeval.explain(*sides, jobs=jobs).decisions) == whole
+
+
+def test_xml_that_is_cut_short_is_refused_in_shards_too(write, small_shards):
+    path = write("gold", "".join(xml(*row[:3]) for row in rows(0)).replace("RARE", "VALOR").replace("</colHAREM>", ""))
+    small_shards(must_shard=False)
+    with pytest.raises(InputError, match="is it truncated"):
+        haremeval.score(path, path)
+
+
+def test_a_named_encoding_in_shards(files, small_shards):
+    sides = files("conll", "conll")
+    whole = scored(*sides)
+    for side in map(Path, sides):
+        side.write_bytes(side.read_text("utf-8").encode("mac_roman"))
+    small_shards()
+    assert scored(*sides, encoding="mac_roman") == whole
 
 
 def test_one_gzipped_file_on_other_processes(write, small_shards):
@@ -168,3 +278,22 @@ def test_a_lost_worker_is_an_error_and_never_a_smaller_count(files, small_shards
     small_shards()
     with pytest.raises(InputError, match="a worker died"):
         haremeval.score_all(*[(sides := files("conll", "conll"))[0], sides[1:]], executor=Dying())
+
+
+class _EndsItsWorker:
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_worker_that_is_killed_part_way_is_an_error(files, small_shards):
+    class Failing(ProcessPoolExecutor):
+        count = 0
+
+        def submit(self, task):
+            self.count += 1
+            return super().submit(task if self.count != 3 else partial(print, _EndsItsWorker()))
+
+    gold, run = files("conll", "conll")
+    small_shards()
+    with Failing(2) as executor, pytest.raises(InputError, match="a worker died"):
+        haremeval.score_all(gold, [run], executor=executor)

@@ -1,6 +1,5 @@
 """The command line. It only parses and prints."""
 
-import gc
 import os
 import sys
 import warnings
@@ -9,6 +8,7 @@ from io import TextIOWrapper
 from typing import NoReturn
 
 from haremeval.cli.parser import parse_arguments
+from haremeval.collector import collect_seldom
 from haremeval.errors import HaremevalError, HaremevalWarning, InputError, UsageError
 
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
@@ -45,8 +45,7 @@ def run() -> NoReturn:
     """The process's entry point: `main`, and what only a whole process can meet."""
     # Matrices here are small, and starting a pool of BLAS threads costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Reading makes many small objects and little garbage, so this process seldom looks for it.
-    gc.set_threshold(1_000_000, 100, 100)
+    collect_seldom()
     if sys.stdout is None:
         sys.exit("error: standard output is closed")
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115

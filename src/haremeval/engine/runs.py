@@ -129,12 +129,12 @@ def jobs_in(options: Checked, *, by_default: int) -> int:
     return (by_default if options["jobs"] is None else options["jobs"]) or os.cpu_count() or 1
 
 
-def may_shard(sources: Sequence[Any], options: Checked) -> bool:
+def may_shard(sources: Sequence[Any]) -> bool:
     """Only single files can be cut."""
     are_files = all(
         is_path(each) and (each == "-" or os.path.isfile(each)) and not text_beside(each) for each in sources
     )
-    return are_files and not options["encoding"] and any(map(may_be_large, sources))
+    return are_files and any(map(may_be_large, sources))
 
 
 def _adds_up(runs: list[Run], options: Checked, wanted: Wanted) -> bool:
@@ -182,7 +182,7 @@ def score_runs(
     if sum(isinstance(each, str) and each == "-" for each in (gold, *(run.source for run in runs))) > 1:
         raise UsageError("only one input can come from standard input")
     sources = [gold, *(run.source for run in runs if run.source is not None)]
-    if _adds_up(runs, options, wanted) and may_shard(sources, options):
+    if _adds_up(runs, options, wanted) and may_shard(sources):
         work = partial(_in_shards, runs=runs, options=options, wanted=wanted, executor=executor, progress=progress)
         sharded, whole = sharded_or_whole(sources, work)
         if sharded:

@@ -18,7 +18,6 @@ from haremeval.engine.options import Checked
 from haremeval.engine.pipeline import Run, Scored, Scorer, Wanted
 from haremeval.engine.workers import WORKER_DIED, in_order
 from haremeval.errors import HaremevalError, InputError, located
-from haremeval.formats.dialect import Marked
 from haremeval.formats.shards import Shard, shards
 from haremeval.formats.source import Source
 from haremeval.formats.streams import Stream, Uncuttable
@@ -66,10 +65,9 @@ def on_shards(
             workers.progress(streams[0].position // 2**20, streams[0].size // 2**20)
 
 
-def opens_inside_document(marked: Marked, source: Source) -> bool:
-    if isinstance(marked, Collection) or not marked.marks or marked.marks[0].id or located(source.name, 1)[1] == 1:
-        return False
-    return not source.data.startswith((b"-DOCSTART-", b"{"))
+def opens_inside_document(first_id: str | None, source: Source) -> bool:
+    """Of a shard of tags that marks its documents."""
+    return not first_id and located(source.name, 1)[1] > 1 and not source.data.startswith((b"-DOCSTART-", b"{"))
 
 
 class _Yield(NamedTuple):
@@ -103,7 +101,8 @@ def _score_shard(runs: Sequence[Run], options: Checked, wanted: Wanted, shard: S
     sources = shard.sources()
     scorer = Scorer(sources[0], options, holds_both=any(run.source is None for run in runs))
     marked, settled = scorer.pairer.marked, scorer.pairer.settled
-    if opens_inside_document(marked, sources[0]) or (settled and len(settled.layers) > 1):
+    ids = ids_of(marked.documents if isinstance(marked, Collection) else marked.marks)
+    if settled and (len(settled.layers) > 1 or (ids and opens_inside_document(ids[0], sources[0]))):
         raise Uncuttable(_NOT_IN_STEP)
     wanted = wanted._replace(explained=wanted.explained and wanted.explained._replace(first=shard.first), to_add=True)
     own = (run._replace(source=sources[run.source]) if isinstance(run.source, int) else run for run in runs)
@@ -116,7 +115,6 @@ def _score_shard(runs: Sequence[Run], options: Checked, wanted: Wanted, shard: S
         annotations = array("I", aligned.gold.digests())
     else:
         annotations = array("I", aligned.spans.digests if aligned.spans else ())
-    ids = ids_of(marked.documents if isinstance(marked, Collection) else marked.marks)
     return _Yield(pieces, annotations, packed_ids(ids), shard.first)
 
 

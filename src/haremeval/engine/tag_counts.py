@@ -14,13 +14,14 @@ from haremeval.errors import HaremevalWarning, UsageError
 from haremeval.model.document import Origin
 from haremeval.model.labels import spelt_as
 from haremeval.model.notices import summarise
-from haremeval.tags.decoder import Chunks, Decoded, Tags, same_span
+from haremeval.tags.decoder import Chunks, Decoded, Steps, Tags, same_span, steps_of, walked
 from haremeval.tags.strays import are_plain
 from haremeval.tags.tagged import Tagged
 from haremeval.text.joined import Ints
 
 LabelCounts = dict[str, tuple[float, float, float]]
 """Gold, system and correct, by label, in alphabetical order."""
+_FEW_SENTENCES, _FEW_TOKENS = 50, 400
 
 
 class Judging(NamedTuple):
@@ -52,6 +53,40 @@ def _numbered(gold: tuple[tuple[str, ...], ...], run: tuple[tuple[str, ...], ...
     labels = sorted({label for layer in layers for label in layer})
     numbers = {label: number for number, label in enumerate(labels)}
     return labels, [np.array([numbers[label] for label in layer], np.intp) for layer in layers]
+
+
+@lru_cache(maxsize=1024)
+def _plain_steps(gold: frozenset[Any], run: frozenset[Any], suffix: bool | None) -> tuple[Steps, Steps] | None:
+    """With the run's labels spelt as the gold does. None if any tag needs more than decoding."""
+    if not all(type(name) is str and name for name in gold | run):
+        return None
+    sides = [tuple(sorted(names - {"O"})) for names in (gold, run)]
+    if not all(are_plain(names, suffix) for names in sides):
+        return None
+    wanted, given = (steps_of(names, suffix) for names in sides)
+    known = sorted({label for _, label, _ in wanted.values()})
+    return wanted, {name: (role, spelt_as(label, known), rule) for name, (role, label, rule) in given.items()}
+
+
+def count_few(gold: Any, run: Any, judging: Judging) -> LabelCounts | None:
+    """`count_tags` for a sentence or a small batch of plain lists. None for anything else."""
+    if type(gold) is not list or type(run) is not list or len(gold) > _FEW_SENTENCES or judging.repair != "conlleval":
+        return None
+    if {*map(type, gold), *map(type, run)} != {list} or (sizes := [*map(len, gold)]) != [*map(len, run)]:
+        return None
+    try:
+        steps = sum(sizes) <= _FEW_TOKENS and _plain_steps(
+            frozenset().union(*gold), frozenset().union(*run), judging.suffix
+        )
+    except TypeError:
+        return None
+    if not steps:
+        return None
+    wanted, given = walked(gold, steps[0]), walked(run, steps[1])
+    gold_labels, run_labels = [each[1] for each in wanted.values()], [each[1] for each in given.values()]
+    shared = [each[1] for place, each in wanted.items() if given.get(place) == each]
+    labels = sorted({*gold_labels, *run_labels})
+    return {label: (gold_labels.count(label), run_labels.count(label), shared.count(label)) for label in labels}
 
 
 def count_tags(gold: Tags, run: Tags, judging: Judging, weights: Sequence[float] | None = None) -> LabelCounts:

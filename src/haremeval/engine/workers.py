@@ -11,6 +11,8 @@ from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import TypeVar
 
+from haremeval.collector import collect_seldom
+
 WORKER_DIED = (
     "a worker died before it was scored: it ran out of memory, was killed, or was started by a script "
     'that lacks `if __name__ == "__main__":`'
@@ -22,6 +24,7 @@ Outcome = TypeVar("Outcome")
 def _start_worker(parent: int) -> None:
     # Ctrl-C reaches every process of the terminal; the parent alone answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
 
     def end_with_parent() -> None:
         from multiprocessing import parent_process

@@ -59,7 +59,7 @@ class _Cutter:
     """A *row* is a record or a sentence. Where a file marks its documents, each holds some rows."""
 
     def __init__(self, stream: Stream, *, stays_here: bool) -> None:
-        self._name, self._blocks = stream.name, stream.blocks(SHARD // 4)
+        self._name, self._size, self._blocks = stream.name, stream.likely_size, stream.blocks(SHARD // 4)
         self._path = stream.path if stays_here else None
         self._held, self._line, self._offset = bytearray(), 1, 0
         self._fill(_HEAD)
@@ -119,8 +119,9 @@ class _Cutter:
         """Of the documents or the rows that are held."""
         return self._marks(self.mark) if by_document and self.mark else self._rows()
 
-    def mean_size(self, *, by_document: bool) -> float:
-        return len(self._held) / (len(self._starts(by_document=by_document)) or 1)
+    def likely_count(self, *, by_document: bool) -> float:
+        """In the whole file, going by its head."""
+        return self._size * len(self._starts(by_document=by_document)) / (len(self._held) or 1)
 
     def _take(self, end: int, documents: int = 0) -> Source | _Stretch:
         """With no count of `documents`, it takes the end of the file."""
@@ -165,8 +166,8 @@ def _holds_documents(cutter: _Cutter, leader: _Cutter) -> bool:
     """A record may be a document or a sentence of the other file. A wrong guess only has the files read whole."""
     if not cutter.is_json or not leader.mark:
         return bool(cutter.mark)
-    sizes = (leader.mean_size(by_document=each) for each in (False, True))
-    return cutter.mean_size(by_document=False) > sqrt(prod(sizes))
+    counts = (leader.likely_count(by_document=each) for each in (False, True))
+    return cutter.likely_count(by_document=False) < sqrt(prod(counts))
 
 
 def shards(streams: Sequence[Stream], *, stays_here: bool) -> Iterator[Shard]:

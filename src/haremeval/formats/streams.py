@@ -38,7 +38,7 @@ class Stream:
             is_plain = path != "-" and not self._is_gzip and os.path.isfile(real)
         self.path = real if is_plain else None
         """Where another process on this machine finds the same bytes."""
-        self.is_large = self.size * (_GZIP_RATIO if self._is_gzip else 1) >= LARGE
+        self.likely_size = self.size * (_GZIP_RATIO if self._is_gzip else 1)
 
     def whole(self) -> Source:
         self._file.seek(0)
@@ -64,7 +64,7 @@ def sharded_or_whole(
     with ExitStack() as stack:
         streams, why = {path: Stream(path, stack) for path in dict.fromkeys(paths)}, None
         try:
-            if any(stream.is_large for stream in streams.values()):
+            if any(stream.likely_size >= LARGE for stream in streams.values()):
                 return work(streams), {}
         except Uncuttable as error:
             why = error.args[0]

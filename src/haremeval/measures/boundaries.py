@@ -1,7 +1,7 @@
 """Wrong boundaries: which decisions are one, what stands on their other side, and of what kind each is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -26,8 +26,11 @@ def _spans_of(items: Iterable[Item | None]) -> Iterator[Span]:
 
 def with_boundaries(decisions: list[Decision]) -> Iterator[Decision]:
     """A spurious entity that overlaps a gold one is a wrong boundary, and so is that one if missing."""
-    gold = Cover(_spans_of(d.gold for d in decisions if d.weight))
-    spurious = Cover(_spans_of(d.run for d in decisions if d.outcome == SPURIOUS))
+    spurious_items = [d.run for d in decisions if d.outcome == SPURIOUS]
+    if not spurious_items:
+        yield from decisions
+        return
+    gold, spurious = Cover(_spans_of(d.gold for d in decisions if d.weight)), Cover(_spans_of(spurious_items))
     for decision in decisions:
         if decision.outcome in (SPURIOUS, MISSING):
             item, others = (decision.run, gold) if decision.run else (decision.gold, spurious)
@@ -38,16 +41,16 @@ def with_boundaries(decisions: list[Decision]) -> Iterator[Decision]:
 
 class _Side:
     def __init__(self, items: Iterable[Item | None]) -> None:
-        self.items = {span: item for item in items if item for span in _spans_of([item])}
+        self.items = {span: item for item in items if item and (span := item.spans[0])[0] < span[1]}
         self._cover = Cover(self.items)
 
     def around(self, span: Span) -> list[Span]:
         others = (other for other in self._cover.overlapping(span) if other != span)
-        return sorted(other for _, other in zip(range(_MOST_PARTNERS), others))
+        return sorted(islice(others, _MOST_PARTNERS))
 
 
 def _has_two_apart(spans: Sequence[Span]) -> bool:
-    return any(a[1] <= b[0] for a, b in pairwise(spans))
+    return len(spans) > 1 and any(a[1] <= b[0] for a, b in pairwise(spans))
 
 
 def _links(decisions: Sequence[Decision]) -> list[Link | None]:

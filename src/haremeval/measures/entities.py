@@ -81,7 +81,7 @@ class EntityEvaluation(Evaluation):
     def decisions(self, *, with_veiled: bool = True) -> Iterator[Decision]:
         cases = self._verdicts.cases
         assert isinstance(cases, Cases), "only the document model knows where each case stands"
-        live, lone = self._verdicts.decided, Memo(self._lone)
+        live, lone = () if with_veiled else self._verdicts.decided, Memo(self._lone)
         for index in range(len(cases.layouts)):
             found: list[Decision] = []
             golds, runs = cases.layouts[index].lone, cases.run[index]
@@ -145,6 +145,8 @@ class EntityEvaluation(Evaluation):
 
 def omitted_decisions(cases: Cases, index: int) -> list[Decision]:
     gold = cases.alignment.gold.documents[index]
+    if not gold.document.omitted:
+        return []
     omitted = gold.document.omitted_entities()
     spans = cases.layouts[index].trimmed(gold.spans(omitted))
     return [Decision(index, outcomes.OMITTED, item_of(s, [e]), None, _OMITTED, 0) for s, e in zip(spans, omitted)]
@@ -153,7 +155,7 @@ def omitted_decisions(cases: Cases, index: int) -> list[Decision]:
 def item_of(span: Span, entities: Sequence[Entity], labels: Labels | None = None) -> Item:
     """With no `labels` left by the veil, the item shows those that were written."""
     written = labels or tuple(dict.fromkeys(label for entity in entities for label in entity.labels))
-    return Item((span,), _shown(written), entities[0].line, wording=entities[0].mention)
+    return Item((span,), _shown(written), entities[0].line, entities[0].mention)
 
 
 def in_text_order(decision: Decision) -> tuple[object, ...]:

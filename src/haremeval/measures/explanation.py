@@ -151,10 +151,15 @@ def _context(text: str) -> str:
 def _mention(alignment: Alignment, document: int, item: Item | None, file: str) -> Mention | None:
     if item is None:
         return None
-    wording = " → ".join(alignment.wording(document, span) for span in item.spans)
-    span = item.spans[0]
-    start, end = alignment.gold.documents[document].raw_span(span) if span[1] >= 0 else (None, None)
-    return Mention(" ".join((item.wording or wording).split()), item.label, *located(file, item.line), start, end)
+    span, gold = item.spans[0], alignment.gold.documents[document]
+    start, end = gold.raw_span(span) if span[1] >= 0 else (None, None)
+    if item.wording:
+        wording = item.wording
+    elif len(item.spans) == 1 and type(span) is tuple and start is not None and gold.document.has_text:
+        wording = gold.document.text[start:end]
+    else:
+        wording = " → ".join(alignment.wording(document, each) for each in item.spans)
+    return Mention(" ".join(wording.split()), item.label, *located(file, item.line), start, end)
 
 
 def label_paths(written: Iterable[str], rows: Iterable[str]) -> set[str]:

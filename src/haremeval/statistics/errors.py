@@ -31,6 +31,8 @@ def _place(decision: Explanation, side: Mention | None) -> tuple[object, ...]:
 
 
 def _joined(mentions: Sequence[Mention]) -> tuple[str, str]:
+    if len(mentions) < 2:
+        return mentions[0][:2] if mentions else ("", "")
     return " + ".join(each.text for each in mentions), " + ".join(dict.fromkeys(each.label for each in mentions))
 
 

@@ -170,6 +170,37 @@ def same_span(gold: Chunks, run: Chunks) -> Ints:
     return np.where(theirs.take(at, mode="clip") == ours, at, -1)
 
 
+Steps = Mapping[str, tuple[int, str, list[bool]]]
+"""For each tag inside an entity: its role, its label, and which roles may continue it."""
+
+
+def steps_of(names: tuple[str, ...], suffix: bool | None) -> Steps:
+    vocabulary = _vocabulary(names, suffix)
+    found = zip(names, vocabulary.roles.tolist(), vocabulary.label_codes.tolist())
+    return {
+        name: (role, vocabulary.labels[code], _CONTINUES[role].tolist())
+        for name, role, code in found
+        if role != _OUTSIDE
+    }
+
+
+def walked(rows: Sequence[Sequence[str]], steps: Steps) -> dict[tuple[int, int], tuple[int, str]]:
+    """`Decoded.chunks` by the same tables, for so few tags that arrays would cost more than they save.
+
+    Each entity's sentence and first token give its last token and its label.
+    """
+    found = {}
+    for sentence, row in enumerate(rows):
+        before, first = None, (sentence, 0)
+        for token, step in enumerate(map(steps.get, row)):
+            if step:
+                if not (before and before[1] == step[1] and before[2][step[0]]):
+                    first = sentence, token
+                found[first] = token, step[1]
+            before = step
+    return found
+
+
 class Decoded:
     """The entities that the prefixes mark out, valid or not, and which of them a scheme rejects."""
 

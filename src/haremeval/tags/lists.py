@@ -1,16 +1,18 @@
 """Tags held in Python lists, arrays or tensors."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, zip_longest
-from operator import ne
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import chain, compress, count, zip_longest
+from operator import iadd, itemgetter, ne
 from typing import Any
 
 import numpy as np
 
 from haremeval.errors import InputError, UsageError, excerpt
 from haremeval.tags.decoder import Tags
-from haremeval.text.joined import Ints
+from haremeval.text.joined import Ints, running_total
 
 IGNORE_INDEX = -100
 _SENTENCES_PER_CHUNK = 200
@@ -19,23 +21,25 @@ _SEVERAL_TAGS = re.compile(r"^[\[(]|[\s,](?:O$|O[\s,]|[BIMELSU]-)")
 LabelNames = Mapping[Any, str] | Sequence[str]
 
 
-def number_items(rows: Sequence[Sequence[Any]], numbers: dict[Any, int]) -> Ints:
-    """The rows' items as one array of numbers. An item that `numbers` lacks is added to it."""
+def _chunks(rows: Sequence[Sequence[Any]]) -> Iterator[Sequence[Sequence[Any]]]:
+    """Few enough to stay in the processor's cache."""
+    return (rows[at : at + _SENTENCES_PER_CHUNK] for at in range(0, len(rows) or 1, _SENTENCES_PER_CHUNK))
 
-    def look_up(chunk: Sequence[Sequence[Any]]) -> Ints:
-        codes = map(numbers.__getitem__, chain.from_iterable(chunk))
-        return np.frombuffer(bytearray(codes), np.uint8) if len(numbers) <= 256 else np.fromiter(codes, np.intp)
 
-    pieces = []
-    for at in range(0, len(rows) or 1, _SENTENCES_PER_CHUNK):
-        chunk = rows[at : at + _SENTENCES_PER_CHUNK]
-        try:
-            pieces.append(look_up(chunk))
-        except KeyError:
-            for item in dict.fromkeys(chain.from_iterable(chunk)):
-                numbers.setdefault(item, len(numbers))
-            pieces.append(look_up(chunk))
-    return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+def _looked_up(rows: Iterable[Sequence[Any]], numbers: defaultdict[Any, int]) -> Ints:
+    items: list[Any] = reduce(iadd, rows, [])
+    codes = itemgetter(*items)(numbers) if len(items) > 1 else [numbers[item] for item in items]
+    return np.frombuffer(bytearray(codes), np.uint8) if len(numbers) <= 256 else np.array(codes, np.intp)
+
+
+def _numbering(first: Sequence[Any]) -> defaultdict[Any, int]:
+    return defaultdict(count(len(first)).__next__, zip(first, count()))
+
+
+def number_items(rows: Sequence[Sequence[Any]], first: Sequence[Any] = ()) -> tuple[Ints, list[Any]]:
+    """The rows' items as one array of numbers, and the items that those index, of which `first` come first."""
+    numbers = _numbering(first)
+    return np.concatenate([_looked_up(chunk, numbers) for chunk in _chunks(rows)]), list(numbers)
 
 
 def bounds_of(rows: Sequence[Sequence[Any]]) -> Ints:
@@ -70,20 +74,55 @@ def sentences_of(values: Any, name: str) -> Sequence[Sequence[Any]]:
     return [row.tolist() if hasattr(row, "tolist") else list(row) for row in rows]
 
 
-def tags_from_strings(rows: Sequence[Sequence[Any]], name: str) -> Tags:
-    numbers: dict[Any, int] = {"O": 0}
-    try:
-        codes = number_items(rows, numbers)
-    except TypeError:
-        raise InputError("expected sentences of tags, found lists or spans in place of tags", name) from None
+def _tags(codes: Ints, names: Iterable[Any], bounds: Ints, name: str) -> Tags:
+    """The first of `names` is O."""
     positions = (codes != 0).nonzero()[0]
-    tags = Tags(positions, codes.take(positions) - 1, tuple(numbers)[1:], bounds_of(rows))
+    tags = Tags(positions, codes.take(positions) - 1, tuple(names)[1:], bounds)
     for code, tag in enumerate(tags.names):
         if not isinstance(tag, str) or not tag:
             sentence, token = tags.locate(int(positions[(tags.codes == code).argmax()]))
             hint = "; label IDs need id2label, or tag_names in score" if isinstance(tag, int | np.integer) else ""
             raise InputError(f"sentence {sentence}, token {token}: {excerpt(tag)} is not a tag{hint}", name)
     return tags
+
+
+def tags_from_strings(rows: Sequence[Sequence[Any]], name: str) -> Tags:
+    try:
+        return _tags(*number_items(rows, ["O"]), bounds_of(rows), name)
+    except TypeError:
+        raise InputError("expected sentences of tags, found lists or spans in place of tags", name) from None
+
+
+def _pair_by_comparing(gold: Sequence[Sequence[Any]], run: Sequence[Sequence[Any]]) -> tuple[Tags, Tags] | None:
+    """Most of a run's sentences equal the gold's, and comparing one is far quicker than reading it.
+
+    None if anything is amiss, which reading each side by itself then tells.
+    """
+    numbers, wanted, changed, sizes, differs = _numbering(["O"]), [], [], [], bytearray()
+    try:
+        for ours, theirs in zip(_chunks(gold), _chunks(run), strict=True):
+            wanted.append(_looked_up(ours, numbers))
+            sizes += (own := [*map(len, ours)])
+            differs += (unequal := bytes(map(ne, ours, theirs)))
+            changed.append(_looked_up(compress(theirs, unequal), numbers))
+            if own != [*map(len, theirs)]:
+                return None
+    except (TypeError, ValueError, RuntimeError):
+        return None
+    if not all(isinstance(name, str) and name for name in numbers):
+        return None
+    bounds, codes, others = running_total(sizes), np.concatenate(wanted), np.concatenate(changed)
+    run_codes = codes.astype(np.result_type(codes, others))
+    run_codes[np.frombuffer(differs, np.bool_).repeat(np.diff(bounds))] = others
+    sides = _tags(codes, numbers, bounds, "gold"), _tags(run_codes, numbers, bounds, "prediction")
+    return _with_used_names(sides[0]), _with_used_names(sides[1])
+
+
+def _with_used_names(tags: Tags) -> Tags:
+    is_used = np.bincount(tags.codes, minlength=len(tags.names)) > 0
+    if is_used.all():
+        return tags
+    return tags._replace(codes=(is_used.cumsum() - 1).take(tags.codes), names=tuple(compress(tags.names, is_used)))
 
 
 def named_tags(numbered: Tags, tag_names: Sequence[str], file: str, line: int) -> Tags:
@@ -110,9 +149,13 @@ def tag_pair(
 ) -> tuple[Tags, Tags]:
     """Both sides' tags. With `id2label` they are label IDs, and the gold's `ignore_index` drops a token."""
     if id2label is None:
-        pair = [tags_from_strings(sentences_of(*side), side[1]) for side in [(gold, "gold"), (run, "prediction")]]
+        rows = sentences_of(gold, "gold"), sentences_of(run, "prediction")
+        pair = _pair_by_comparing(*rows) or (
+            tags_from_strings(rows[0], "gold"),
+            tags_from_strings(rows[1], "prediction"),
+        )
         check_lengths(pair[0].bounds, pair[1].bounds)
-        return pair[0], pair[1]
+        return pair
     (gold_ids, bounds), (run_ids, run_bounds) = _flat_ids(gold, "gold"), _flat_ids(run, "prediction")
     check_lengths(bounds, run_bounds)
     kept = (gold_ids != ignore_index).nonzero()[0]

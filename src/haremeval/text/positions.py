@@ -22,6 +22,7 @@ Span = tuple[int, int]
 _NOT_LETTER = re.compile(r"[^a-zA-Z0-9](?<![^\W_])")
 _INKED = re.compile(r"\S+")
 _CUT = "\x1f"
+_SHORT = 1000
 _CUTS_AT_ONCE = 50_000
 _ASCII_SPACES = b" \t\n\r\v\f\x1c\x1d\x1e"
 WIDER_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -128,6 +129,11 @@ class Text:
         """The ink start, raw start and raw end of each stretch in which the two offsets keep step."""
         raw = self.raw
         if is_normalized("NFC", raw):
+            words = raw.split() if len(raw) < _SHORT else ()
+            if len(self.ink) + len(words) - 1 == len(raw):
+                # One space parts each word from the next, as in a sentence of tokens.
+                inks = list(accumulate(map(len, words), initial=0))
+                return inks, list(map(add, inks, count())), list(map(add, inks[1:], count()))
             edges = array("q", chain.from_iterable(map(re.Match.span, _INKED.finditer(raw))))
             starts, ends = edges[::2], edges[1::2]
             return _offsets(map(sub, ends, starts)), starts, ends

@@ -3,8 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from operator import itemgetter
 
 from haremeval.text.positions import Span
+
+_end = itemgetter(1)
 
 
 class Broken(Span):
@@ -49,7 +52,7 @@ class Cover:
 
     def __init__(self, spans: Iterable[Span]) -> None:
         self.spans = sorted(spans)
-        self._reach = list(accumulate((end for _, end in self.spans), max))
+        self._reach = list(accumulate(map(_end, self.spans), max))
 
     def __bool__(self) -> bool:
         return bool(self.spans)

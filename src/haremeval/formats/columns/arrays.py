@@ -51,7 +51,7 @@ def distinct_pieces(data: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
             ranks = _ranks(words[np.minimum(starts + at, ends - 1)] & _KEEPING.take((sizes - at).clip(0, 8)))
             codes = _ranks(codes * len(starts) + ranks) if at else ranks
     else:
-        codes = number_items([[data[a:b] for a, b in zip(starts.tolist(), ends.tolist())]], {})
+        codes = number_items([[data[a:b] for a, b in zip(starts.tolist(), ends.tolist())]])[0]
     firsts = np.full(int(codes.max(initial=0)) + bool(len(codes)), len(codes))
     np.minimum.at(firsts, codes, np.arange(len(codes)))
     order = firsts.argsort()

@@ -38,6 +38,9 @@ class Grid:
                 rows[index] = self._mended(rows[index])
             self._split("\n".join(rows))
         raise_first([self._ragged_error(index) for index in self._ragged[:MOST_ERRORS]])
+        self._line_numbers = self._token_lines + 1
+        # Each is as long as the file has lines.
+        del self._token_lines, self._counts
 
     def _mended(self, line: str) -> str:
         """A row with a blank token, with spaces in a field, or with a gap or a surplus in an unused column."""
@@ -191,10 +194,6 @@ class Grid:
             kept[ends] = True
             pieces.append((taken if kept.all() else taken[kept]).tobytes())
         return b"".join(pieces)[:-1].decode()
-
-    @cached_property
-    def _line_numbers(self) -> Ints:
-        return self._token_lines + 1
 
     def _tags(self, column: int, tag_names: tuple[str, ...]) -> Tags:
         fields = self._token_firsts + column

@@ -101,8 +101,7 @@ def packing_of(values: Sequence[Any], lines: Sequence[int], reader: EntityReader
     quoted = fields.get(keys.wording or "")
     if starts.min() < 0 or ends.max() >= LARGEST_OFFSET or (starts > ends).any() or (quoted and not all(quoted)):
         return None
-    names: dict[str, int] = {}
-    codes = number_items([fields[keys.label or ""]], names)
+    codes, names = number_items([fields[keys.label or ""]])
     labels = [tuple(dict.fromkeys(parse_labels(name))) for name in names]
     each_line = np.array(lines, np.intp).repeat(column.sizes)
     return Packing(Spans(running_total(column.sizes), starts, ends, codes, labels, each_line, quoted), column, keys)

@@ -35,9 +35,13 @@ def format_for(path: str) -> str:
     raise UsageError(f"cannot tell the format of {path} from its name; add --to {'|'.join(WRITERS)}")
 
 
-def written(collection: Collection, writer: Writer, scheme: str, path: str) -> str:
+def is_one_value(writer: Writer, path: str) -> bool:
     """A file named `.json` gets one array in place of lines."""
+    return writer.is_json and path.lower().removesuffix(".gz").endswith(".json")
+
+
+def written(collection: Collection, writer: Writer, scheme: str, path: str) -> str:
     pieces = writer.write(collection, scheme)
-    if writer.is_json and path.lower().removesuffix(".gz").endswith(".json"):
+    if is_one_value(writer, path):
         return "[\n" + ",\n".join(line.rstrip("\n") for line in pieces) + "\n]\n"
     return "".join(pieces)

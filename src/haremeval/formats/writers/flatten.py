@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from haremeval.model.document import UNPLACED, Alt, Document, Entity, Omitted
+from haremeval.memo import Memo
+from haremeval.model.document import UNPLACED, Alt, Document, Entity, Labels, Omitted
 from haremeval.model.labels import LEVELS, Labeller
 from haremeval.model.scenario import Scenario
 
@@ -34,14 +35,16 @@ class Flattener:
     def __init__(self, policy: Policy, labeller: Labeller) -> None:
         self._policy, self._labeller = policy, labeller
         self.dropped: Counter[str] = Counter()
+        self._fates: Memo[Labels, tuple[Labels | None, str, int]] = Memo(self._fate)
 
     def flatten(self, document: Document) -> Document:
         entities, alts = self._marks(document.entities, document.alts)
         if not self._policy.flat:
             omitted = [Omitted(part.start, part.end, *self._marks(*part[2:])) for part in document.omitted]
             return document._replace(entities=entities, alts=alts, omitted=omitted)
-        self.dropped["omitted stretches (their text stays, unmarked)"] += len(document.omitted)
-        self.dropped["entities in omitted stretches"] += len(document.omitted_entities())
+        if document.omitted:
+            self.dropped["omitted stretches (their text stays, unmarked)"] += len(document.omitted)
+            self.dropped["entities in omitted stretches"] += len(document.omitted_entities())
         return document._replace(entities=self._disjoint(entities, document.text), alts=(), omitted=())
 
     def _marks(self, entities: Reading, alts: Sequence[Alt]) -> tuple[list[Entity], list[Alt]]:
@@ -61,26 +64,38 @@ class Flattener:
         return [kept for kept in map(self._entity, entities) if kept]
 
     def _entity(self, entity: Entity) -> Entity | None:
-        policy, labels = self._policy, self._labeller.resolved[entity.labels]
+        labels, loss, count = self._fates[entity.labels]
+        if count:
+            self.dropped[loss] += count
+        if (
+            labels is not None
+            and self._policy.flat
+            and entity.attributes
+            and (lost := entity.attributes.keys() - {"ID"})
+        ):
+            self.dropped["entities' attributes"] += len(lost)
+        return None if labels is None else entity if labels == entity.labels else entity._replace(labels=labels)
+
+    def _fate(self, written: Labels) -> tuple[Labels | None, str, int]:
+        """The labels that are kept, or None if the entity is not; and what that drops, and how many."""
+        policy, labels = self._policy, self._labeller.resolved[written]
         if not labels and (policy.flat or not policy.scenario.total):
-            self.dropped["bare entities"] += 1
-            return None
+            return None, "bare entities", 1
         if not policy.scenario.total or policy.level:
             depth = LEVELS.index(policy.level or LEVELS[-1]) + 1
             seen = (policy.scenario.veil(self._labeller.tagset.cut(label)) for label in labels)
             labels = tuple(dict.fromkeys(label[:depth] for label in seen if label))
-        if entity.labels and not labels:
-            self.dropped["entities outside the scenario"] += 1
-            return None
+        if written and not labels:
+            return None, "entities outside the scenario", 1
         if len(labels) > 1 and policy.vague == "drop":
-            self.dropped["vague entities"] += 1
-            return None
+            return None, "vague entities", 1
         if len(labels) > 1 and policy.vague in ("first", "last"):
-            self.dropped["other labels of vague entities"] += len(labels) - 1
-            labels = labels[:1] if policy.vague == "first" else labels[-1:]
-        if policy.flat and entity.attributes.keys() - {"ID"}:
-            self.dropped["entities' attributes"] += len(entity.attributes.keys() - {"ID"})
-        return entity._replace(labels=labels)
+            return (
+                labels[:1] if policy.vague == "first" else labels[-1:],
+                "other labels of vague entities",
+                len(labels) - 1,
+            )
+        return labels, "", 0
 
     def _disjoint(self, entities: list[Entity], text: str) -> list[Entity]:
         """Of entities that overlap, the one that starts first, and then the longest."""

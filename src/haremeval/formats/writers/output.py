@@ -3,11 +3,13 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 
 from haremeval.errors import InputError, UsageError
 from haremeval.formats.source import is_path, text_beside
 
+_GZIP = 16 + zlib.MAX_WBITS
 PathLike = str | os.PathLike[str]
 
 
@@ -40,33 +42,37 @@ def write_out(data: bytes) -> None:
         left = left[sys.stdout.buffer.write(left) or 0 :]
 
 
-def write_whole(path: PathLike, text: str) -> None:
+def _gzipped(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(9, wbits=_GZIP)
+    yield from map(packer.compress, blocks)
+    yield packer.flush()
+
+
+def write_whole(path: PathLike, content: str | Iterable[bytes]) -> None:
     """UTF-8, gzipped if the name ends in `.gz`; `-` is standard output."""
     name = os.fspath(path)
-    data = text.encode(errors="replace")
+    data = [content.encode(errors="replace")] if isinstance(content, str) else content
     if name == "-":
-        write_out(data)
+        for block in data:
+            write_out(block)
         return
-    if name.endswith(".gz"):
-        import gzip
-
-        data = gzip.compress(data, mtime=0)
+    data = _gzipped(data) if name.endswith(".gz") else data
     try:
         if os.path.exists(name) and not os.path.isfile(name):
             # A device or a pipe cannot be replaced.
             with open(name, "wb") as stream:
-                stream.write(data)
+                stream.writelines(data)
         else:
             _replace(os.path.realpath(name), data)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", name) from None
 
 
-def _replace(target: str, data: bytes) -> None:
+def _replace(target: str, data: Iterable[bytes]) -> None:
     draft = os.path.join(os.path.dirname(target), f".haremeval-{os.urandom(6).hex()}.part")
     try:
         with open(draft, "xb") as stream:
-            stream.write(data)
+            stream.writelines(data)
             stream.flush()
             os.fsync(stream.fileno())
         if os.path.exists(target):

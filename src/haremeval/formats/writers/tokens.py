@@ -57,7 +57,7 @@ def write_conll(collection: Collection, scheme: str) -> Iterator[str]:
     for document in collection.documents:
         yield _heading(collection, document)
         for sentence in sentences(document, scheme, tokenised=bool(collection.tagging)):
-            yield "".join(f"{word}\t{tag}\n" for word, tag in zip(sentence.words, sentence.tags)) + "\n"
+            yield "\n".join([*map("\t".join, zip(sentence.words, sentence.tags)), "\n"])
 
 
 def write_tokens(collection: Collection, scheme: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
-from haremeval.engine.tag_counts import Judging, LabelCounts, count_tags
+from haremeval.engine.tag_counts import Judging, LabelCounts, count_few, count_tags
 from haremeval.errors import HaremevalWarning, UsageError, choose
 from haremeval.seqeval.scheme import scheme_name
 from haremeval.tags.decoder import Decoded, Tags
@@ -33,6 +33,9 @@ class Keywords(TypedDict, total=False):
     ignore_index: int
 
 
+_KEYWORDS = Keywords.__annotations__.keys()
+
+
 class _Figures(NamedTuple):
     precision: Any
     recall: Any
@@ -41,7 +44,7 @@ class _Figures(NamedTuple):
 
 
 def _tags(y_true: Any, y_pred: Any, keywords: Keywords) -> tuple[Tags, Tags]:
-    for name in keywords.keys() - Keywords.__annotations__.keys():
+    for name in keywords.keys() - _KEYWORDS:
         raise TypeError(f"unexpected keyword argument {name!r}")
     return tag_pair(y_true, y_pred, keywords.get("id2label"), keywords.get("ignore_index", IGNORE_INDEX))
 
@@ -51,6 +54,11 @@ def _count(y_true: Any, y_pred: Any, keywords: Keywords) -> LabelCounts:
     is_strict = mode is not None and choose("mode", mode, ("default", "strict")) == "strict"
     scheme = scheme and scheme_name(scheme)
     judging = Judging(scheme, "discard" if is_strict else "conlleval", keywords.get("suffix") or None)
+    is_plain = (
+        keywords.keys() <= _KEYWORDS and keywords.get("id2label") is None and keywords.get("sample_weight") is None
+    )
+    if is_plain and (counts := count_few(y_true, y_pred, judging)) is not None:
+        return counts
     return count_tags(*_tags(y_true, y_pred, keywords), judging, keywords.get("sample_weight"))
 
 
