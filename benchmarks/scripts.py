@@ -23,6 +23,17 @@ def read(path):
         return [[line.split()[-1] for line in block.splitlines()] for block in file.read().strip().split("\\n\\n")]
 print(f1_score(*map(read, sys.argv[1:])))
 """
+JSON_SEQEVAL = """
+import json, sys
+from seqeval.metrics import f1_score
+print(f1_score(*([json.loads(line)["ner_tags"] for line in open(path, encoding="utf-8")] for path in sys.argv[1:])))
+"""
+CAP = 200
+_CAPPED = f"""
+import os, resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, ({CAP * 10**6},) * 2)
+os.execv(sys.argv[1], sys.argv[1:])
+"""
 LABELS = ("PER", "LOC", "ORG", "MISC")
 
 
@@ -49,83 +60,110 @@ def sentences(tokens, seed=0):
         yield words, gold, run
 
 
-def as_conll(words, entities):
+def as_tags(words, entities):
     tags = ["O"] * len(words)
     for first, end, label in entities:
         tags[first:end] = [f"B-{label}"] + [f"I-{label}"] * (end - first - 1)
-    return "".join(map("{} {}\n".format, words, tags)) + "\n"
+    return tags
 
 
-def as_spans(number, words, entities):
+def as_conll(words, entities):
+    return "".join(map("{} {}\n".format, words, as_tags(words, entities))) + "\n"
+
+
+def as_record(number, words, entities, *, quoted=False):
+    text = " ".join(words)
     spans = [
         {"start": len(" ".join(words[:first])) + bool(first), "end": len(" ".join(words[:end])), "label": label}
         for first, end, label in entities
     ]
-    return json.dumps({"id": f"s{number}", "text": " ".join(words), "entities": spans}, ensure_ascii=False) + "\n"
+    if quoted:
+        spans = [{**each, "text": text[each["start"] : each["end"]], "score": 0.97} for each in spans]
+    return {"id": f"s{number}", "text": text, "entities": spans}
 
 
 def write(work, tokens):
     rows = list(sentences(tokens))
+
+    def save(name, pieces):
+        (work / name).write_text("".join(pieces), "utf-8")
+
+    def save_json(name, records, *, escaped=False):
+        save(name, (json.dumps(each, ensure_ascii=escaped) + "\n" for each in records))
+
     for side, name in enumerate(("gold", "run"), 1):
-        (work / f"{name}.conll").write_text("".join(as_conll(each[0], each[side]) for each in rows), "utf-8")
-        (work / f"{name}.jsonl").write_text(
-            "".join(as_spans(n, each[0], each[side]) for n, each in enumerate(rows)), "utf-8"
-        )
-    random.Random(1).shuffle(rows)
-    (work / "shuffled.conll").write_text("".join(as_conll(words, run) for words, _, run in rows), "utf-8")
-    (work / "lowered.conll").write_text(
-        "".join(as_conll(list(map(str.lower, words)), run) for words, _, run in rows), "utf-8"
-    )
+        own = [(number, row[0], row[side]) for number, row in enumerate(rows)]
+        save(f"{name}.conll", (as_conll(*each[1:]) for each in own))
+        save_json(f"{name}.jsonl", (as_record(*each) for each in own))
+        save_json(f"{name}.quoted", (as_record(*each, quoted=True) for each in own), escaped=True)
+        save_json(f"{name}.tags", ({"tokens": words, "ner_tags": as_tags(words, marks)} for _, words, marks in own))
+    save_json("bare.jsonl", ({"id": f"s{each[0]}", "entities": as_record(*each)["entities"]} for each in own))
+    random.Random(1).shuffle(own)
+    save_json("shuffled.jsonl", (as_record(*each) for each in own))
+    save("shuffled.conll", (as_conll(*each[1:]) for each in own))
+    save("lowered.conll", (as_conll(list(map(str.lower, words)), marks) for _, words, marks in own))
 
 
-def run(data, work):
-    write(work, 2_000_000)
+def _races(work):
     table("Two million tokens", "job", "seconds", "MB", "the script", "its seconds", "times faster")
+    sets, seqeval = ("`json` and sets", SETS), ("seqeval", SEQEVAL)
+    in_python = [sys.executable, "-c", "import haremeval, sys; haremeval.score(*sys.argv[1:])"]
     jobs = [
-        ("Two JSON Lines files", "gold.jsonl", "run.jsonl", "`json` and sets"),
-        ("Two CoNLL files", "gold.conll", "run.conll", "seqeval"),
-        ("the run shuffled", "gold.conll", "shuffled.conll", "seqeval, in order"),
-        ("and in lower case", "gold.conll", "lowered.conll", "seqeval, in order"),
-        ("A CoNLL gold and a JSON run", "gold.conll", "run.jsonl", "seqeval, in order"),
+        ("Two JSON Lines files of spans", "gold.jsonl run.jsonl", sets, None),
+        ("the same from Python, on one core", "gold.jsonl run.jsonl", sets, None),
+        ("with each entity's wording and score", "gold.quoted run.quoted", sets, None),
+        ("a run with no text", "gold.jsonl bare.jsonl", sets, None),
+        ("the run shuffled", "gold.jsonl shuffled.jsonl", sets, None),
+        ("Two JSON Lines files of tags", "gold.tags run.tags", ("`json` and seqeval", JSON_SEQEVAL), None),
+        ("Two CoNLL files", "gold.conll run.conll", seqeval, None),
+        ("the run shuffled", "gold.conll shuffled.conll", seqeval, "gold.conll run.conll"),
+        ("and in lower case", "gold.conll lowered.conll", seqeval, "gold.conll run.conll"),
+        ("A CoNLL gold and a JSON run", "gold.conll run.jsonl", sets, "gold.jsonl run.jsonl"),
     ]
-    for name, gold, run, rival in jobs:
-        script, extension = (SETS, "jsonl") if "sets" in rival else (SEQEVAL, "conll")
+    for name, files, (rival, script), its_files in jobs:
         ours, theirs = processes(
-            [HAREMEVAL, "score", work / gold, work / run],
-            [sys.executable, "-c", script, work / f"gold.{extension}", work / f"run.{extension}"],
-            rounds=2,
+            [*(in_python if "Python" in name else [HAREMEVAL, "score"]), *map(work.joinpath, files.split())],
+            [sys.executable, "-c", script, *map(work.joinpath, (its_files or files).split())],
+            rounds=5 if script is SETS else 2,
         )
-        row(
-            name,
-            f"{ours.seconds:.2f}",
-            f"{ours.megabytes:.0f}",
-            rival,
-            f"{theirs.seconds:.2f}",
-            f"{theirs.seconds / ours.seconds:.2f}",
-        )
+        cells = f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}", rival, f"{theirs.seconds:.2f}"
+        row(name, *cells, f"{theirs.seconds / ours.seconds:.2f}")
+
+
+def _other_commands(work):
     table("Other commands on the two CoNLL files", "job", "times `score`", "MB")
     files = work / "gold.conll", work / "run.conll"
+    measures = "semeval", "token", "overlap", "harem1"
+    filters = ["--document", "#500"], ["--outcome", "missing"], ["--outcome", "errors"], []
     others = {
-        f"`--measure {name}`": ["score", *files, "--measure", name]
-        for name in ("semeval", "token", "overlap", "harem1")
+        **{f"--measure {name}": ["score", *files, "--measure", name] for name in measures},
+        "compare": ["compare", *files, work / "gold.conll"],
+        **{" ".join(["explain", *each]): ["explain", *files, *each] for each in filters},
+        **{f"convert --to {to}": ["convert", files[0], "-", "--to", to] for to in ("spans", "tokens", "xml")},
     }
-    others |= {
-        "`compare`": ["compare", *files, work / "gold.conll"],
-        "`explain`": ["explain", *files, "--outcome", "errors"],
-        "`convert`": ["convert", files[0], "-", "--to", "spans"],
-    }
-    plain, *costs = processes([HAREMEVAL, "score", *files], *([HAREMEVAL, *each] for each in others.values()), rounds=1)
+    plain, *costs = processes([HAREMEVAL, "score", *files], *([HAREMEVAL, *each] for each in others.values()), rounds=3)
     for name, cost in zip(others, costs):
-        row(name, f"{cost.seconds / plain.seconds:.1f}", f"{cost.megabytes:.0f}")
-    table("In flat memory", "job", "times that of two million tokens", "MB")
-    small = processes([HAREMEVAL, "score", work / "gold.jsonl", work / "run.jsonl"], rounds=1)[0]
-    for name, extension, times, unit in (
-        ("100 million tokens of CoNLL", "conll", 50, plain),
-        ("A million documents of JSON Lines", "jsonl", 18, small),
+        row(f"`{name}`", f"{cost.seconds / plain.seconds:.1f}", f"{cost.megabytes:.0f}")
+
+
+def _under_a_cap(work):
+    table(f"With each process capped at {CAP} MB", "job", "times that of two million tokens", "MB")
+    capped = [sys.executable, "-c", _CAPPED, HAREMEVAL, "score"]
+    for name, extension, times in (
+        ("100 million tokens of CoNLL", "conll", 50),
+        ("A million documents of JSON Lines", "jsonl", 18),
     ):
         for side in ("gold", "run"):
             data = (work / f"{side}.{extension}").read_bytes()
             with open(work / side, "wb") as file:
-                file.writelines(data.replace(b'"id": "', b'"id": "%d' % copy) for copy in range(times))
-        (cost,) = processes([HAREMEVAL, "score", work / "gold", work / "run"], rounds=1)
+                file.writelines(data.replace(b'"id": "', b'"id": "%d.' % copy) for copy in range(times))
+        small = [*capped, work / f"gold.{extension}", work / f"run.{extension}"]
+        unit, cost = processes(small, [*capped, work / "gold", work / "run"], rounds=1)
         row(name, f"{cost.seconds / unit.seconds:.0f}", f"{cost.megabytes:.0f}")
+
+
+def run(data, work):
+    write(work, 2_000_000)
+    _races(work)
+    _other_commands(work)
+    _under_a_cap(work)

@@ -16,7 +16,7 @@ from haremeval.tags.lists import tag_pair, tags_from_strings
 from haremeval.text.positions import Text, ink_of
 
 SCHEMES = [
-    ["B-PER", "I-PER", "B-LOC", "I-LOC", "B-per"],
+    ["B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG"],
     ["B-X", "I-X", "E-X", "S-X", "U-Y", "L-Y", "M-X"],
     ["PER-B", "PER-I", "LOC-I"],
     ["PER", "LOC", "o"],
@@ -38,7 +38,7 @@ def test_a_few_tags_are_counted_as_many_are(seed):
     assert list(few.items()) == list(many.items())
 
 
-@pytest.mark.parametrize("odd", ["X", "-100", "0", "B-A|B-B", "", None, 3, ["O"]])
+@pytest.mark.parametrize("odd", ["I-per", "X", "-100", "0", "B-A|B-B", "", None, 3, ["O"]])
 def test_a_tag_that_needs_judging_is_left_to_the_general_count(odd):
     assert count_few([["B-PER", "O"]], [["B-PER", odd]], Judging()) is None
 
@@ -110,3 +110,12 @@ def test_drawing_by_kind_is_the_sign_test_where_every_gap_is_one_entity():
     parts[0, 0, :8], parts[1, 0, 8:25] = 0, 0
     exact = 2 * sum(comb(25, wins) for wins in range(9)) / 2**25
     assert Resampler(6000, 40_000, 0).p_values(parts)[0, 1] == pytest.approx(exact, abs=0.005)
+
+
+def test_alike_repairs_in_one_record_are_each_counted(write):
+    gold, run = ([f"{prefix}-PER", "O"] * 3 + ["B-LOC", "I-LOC"] for prefix in "BI")
+    files = (
+        write(name, json.dumps({"tokens": list("abcdefgh"), "tags": tags})) for name, tags in zip("gr", (gold, run))
+    )
+    result = haremeval.score(*files, scheme="IOB2")
+    assert (result.repaired["run"], "(3 times)" in result.notes[0]) == (3, True)

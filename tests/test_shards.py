@@ -262,6 +262,64 @@ def test_what_depends_on_the_whole_gold_is_scored_whole(formats, change, options
     assert scored(*sides, **options) == whole
 
 
+def prodigy(number, words, labels):
+    record = json.loads(spans(number, words, labels))
+    marks = [dict(zip(("start", "end", "label"), each)) for each in record["entities"]]
+    return json.dumps({"text": record["text"], "spans": marks, "answer": "accept"}) + "\n"
+
+
+WHOLE_FILES = {
+    "tasks that repeat": lambda: "".join(prodigy(*row[:3]) for row in [*rows(0, 100), *rows(0, 50)]),
+    "a row for each token": lambda: "".join(
+        json.dumps({"word": word, "tag": ["B-PER", "I-PER", "I-PER", "O"][at % 4]}) + "\n"
+        for row in rows(0, 100)
+        for at, word in enumerate(row[1])
+    ),
+    "documents longer than a shard": lambda: "".join(
+        "-DOCSTART- O\n\n" * (row[0] % 75 == 0) + conll(*row[:3]) for row in rows(0)
+    ),
+    "one late escape": lambda: "''\tB-PER\n\n" + "".join(conll(*row[:3]) for row in rows(0)) + "-LRB-\tO\n",
+}
+
+
+@pytest.mark.parametrize("kind", WHOLE_FILES)
+def test_a_file_whose_parts_bear_on_each_other_is_read_whole(kind, write, small_shards, tmp_path):
+    gold, run = (write(name, WHOLE_FILES[kind]()) for name in ("gold", "run"))
+
+    def told():
+        haremeval.convert(gold, tmp_path / "out.jsonl")
+        return scored(gold, run), haremeval.explain(gold, run).decisions, (tmp_path / "out.jsonl").read_bytes()
+
+    whole = told()
+    small_shards(must_shard=False)
+    assert told() == whole
+
+
+def test_a_lone_docstart_at_the_top_parts_nothing(write, small_shards):
+    path = write("both", "-DOCSTART- O O\n\n" + "".join(conll(*row) for row in rows(0)))
+    whole = scored(path)
+    small_shards()
+    assert scored(path) == whole
+
+
+def test_notes_from_shards_are_those_of_the_whole(write, small_shards):
+    def tags(row):
+        names = {"PER": ("PESSOA/X", "PER"), "LOC": ("LOCAL/X", "LOCAL/X"), "RARE": ("VALOR", "VAL")}
+        return ([names.get(label, ("", ""))[side] for label in row[2]] for side in (0, 1))
+
+    path = write("both", "".join(conll(*row[:2], *tags(row)) for row in rows(0)))
+    whole = scored(path)
+    assert "PER as PESSOA, VAL as VALOR" in str(whole["results"][0]["notes"])
+    assert "cut back" in str(whole["results"][0]["notes"])
+    small_shards()
+    assert scored(path) == whole
+
+
+def test_a_label_that_was_mapped_away_is_no_filter(files):
+    with pytest.raises(UsageError, match="unknown label 'PER'"):
+        haremeval.explain(*files("conll", "conll"), map="PER=LOC", label="PER")
+
+
 def test_an_error_far_into_a_file_too_large_to_hold_has_its_line(files, small_shards, monkeypatch):
     sides = files("spans", "spans", lambda each: [*each[:250], "{oops}\n", *each[251:]])
     small_shards(must_shard=False)

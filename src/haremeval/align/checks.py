@@ -53,7 +53,9 @@ def label_notices(
     ]
     if short := labeller.short_names(written):
         pairs = ", ".join(f"{name} as {category}" for name, category in short.items())
-        notices.append(Notice("short labels are read as HAREM categories", file, 0, pairs, kind="note"))
+        notices.append(
+            Notice("short labels are read as HAREM categories", file, 0, pairs, kind="note", topic="short labels")
+        )
     return notices
 
 

@@ -10,6 +10,7 @@ from haremeval.engine.converting import Plan, convert_into
 from haremeval.engine.inputs import Input
 from haremeval.engine.options import ConvertOptions, check
 from haremeval.engine.options.option import Path
+from haremeval.engine.runs import Progress
 from haremeval.errors import UsageError, choose
 from haremeval.formats.writers.catalog import WRITERS, format_for
 from haremeval.formats.writers.flatten import ALT_POLICIES, VAGUE_POLICIES
@@ -30,7 +31,9 @@ class Conversion(NamedTuple):
     warnings: Sequence[str]
 
 
-def convert(source: Input, output: Path, **options: Unpack[ConvertOptions]) -> Conversion:
+def convert(
+    source: Input, output: Path, *, progress: Progress | None = None, **options: Unpack[ConvertOptions]
+) -> Conversion:
     """Write a collection in another format, keeping its document IDs.
 
     Args:
@@ -38,6 +41,7 @@ def convert(source: Input, output: Path, **options: Unpack[ConvertOptions]) -> C
         alt_policy: the reading to keep: `first`, `last`, `longest`, `most` or `fewest`.
         vague_policy: the label to keep, `first` or `last`; or `drop` the entity, or `keep` them all.
         bare: write the text with no marks, for a system to tag.
+        progress: for a large file, called with the megabytes that are done and those in all.
 
     XML and JSON Lines keep everything unless a policy is given. The flat formats default to the first
     reading, the first label, and `level="category"`.
@@ -54,7 +58,7 @@ def convert(source: Input, output: Path, **options: Unpack[ConvertOptions]) -> C
         raise UsageError("convert takes one scenario")
     # The output waits aside, so that a fault far into the input leaves nothing written.
     with SpooledTemporaryFile(_MOST_HELD) as draft:
-        told = convert_into(draft, source, checked, Plan(name, format, bare, alt, vague, level))
+        told = convert_into(draft, source, checked, Plan(name, format, bare, alt, vague, level), progress)
         draft.seek(0)
         write_whole(name, iter(partial(draft.read, _MOST_HELD), b""))
     stated = {"alt": alt, "vague": vague, "level": level, "scenario": told.scenario}

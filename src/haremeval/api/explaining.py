@@ -8,7 +8,7 @@ from haremeval.api.scoring import one_view
 from haremeval.engine.inputs import Input, fetched
 from haremeval.engine.options import ExplainOptions, check
 from haremeval.engine.pipeline import Run, Wanted
-from haremeval.engine.runs import score_runs
+from haremeval.engine.runs import Progress, score_runs
 from haremeval.measures.explanation import Explanation
 from haremeval.measures.selection import Filter
 from haremeval.render import explanations
@@ -43,18 +43,20 @@ class Explained(NamedTuple):
         return self.decisions._repr_html_()
 
 
-def explain(gold: Input, run: Input | None = None, **options: Unpack[ExplainOptions]) -> Explained:
+def explain(
+    gold: Input, run: Input | None = None, *, progress: Progress | None = None, **options: Unpack[ExplainOptions]
+) -> Explained:
     """Every decision behind a score, or only those of some `document`, `outcome` or `label`.
 
     The outcome `errors` stands for all that lose points. The label `LOCAL` takes in `LOCAL/HUMANO`.
-    `right_in` is another run, and leaves only the errors that it does not make.
+    `right_in` is another run, and leaves only the errors that it does not make. `progress` is that of `score_all`.
     """
     checked = one_view(check(options, ExplainOptions))
     wanted, other = Filter(checked["document"], checked["outcome"], checked["label"]), checked["right_in"]
     source: object = list(gold) if isinstance(gold, Iterator) else gold
     # A pipe can be read only once.
     source = source if other is None else fetched(source)
-    board, (scored,), _ = score_runs(source, [Run(run)], checked, Wanted(explained=wanted))
+    board, (scored,), _ = score_runs(source, [Run(run)], checked, Wanted(explained=wanted), progress=progress)
     decisions = wanted.checked(scored.taken[0])
     if other is not None:
         rival = score_runs(source, [Run(other)], checked, Wanted(explained=Filter()))

@@ -74,7 +74,8 @@ def report(gold: str, runs: list[str], output: str, **options: Any) -> int:
 def explain(gold: str, format: str, color: str, **options: Any) -> int:
     from haremeval.render import explanations
 
-    result, decisions = haremeval.explain(gold, **{"jobs": 0, **options})
+    with progress_bar() as progress:
+        result, decisions = haremeval.explain(gold, progress=progress, **{"jobs": 0, **options})
     tell("warning", result.warnings)
     show(explanations.render(result, decisions, format, colour=wants_colour(color)), for_programs=format != "table")
     return 0
@@ -93,7 +94,9 @@ def validate(files: list[str], strict: bool, format: str, gold: str | None = Non
 
 
 def convert(source: str, output: str, **options: Any) -> int:
-    done = haremeval.convert(source, output, **{"jobs": 0, **options})
+    is_on_screen = output == "-" and sys.stdout.isatty()
+    with progress_bar("Converting") as progress:
+        done = haremeval.convert(source, output, progress=None if is_on_screen else progress, **{"jobs": 0, **options})
     tell("warning", done.warnings)
     policy = ", ".join(f"{name} {value}" for name, value in done.policy.items())
     name = "standard output" if output == "-" else output

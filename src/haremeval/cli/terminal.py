@@ -49,7 +49,7 @@ def wants_colour(choice: str) -> bool:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(doing: str = "Scoring") -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
@@ -63,8 +63,10 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
             from rich.progress import MofNCompleteColumn, Progress
 
             columns = *Progress.get_default_columns(), MofNCompleteColumn()
-            bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-            bar.add_task("Scoring", total=total)
+            bar = stack.enter_context(
+                Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+            )
+            bar.add_task(doing, total=total)
         if bar is not None:
             bar.update(bar.task_ids[0], completed=done)
 

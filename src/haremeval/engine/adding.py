@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -20,23 +21,44 @@ from haremeval.statistics.units import in_id_order
 NOT_ALIKE = "its parts are not all read in the same way"
 
 
+class Agreement:
+    """Shards add up only if all were read in one manner, and no ID is in two."""
+
+    def __init__(self) -> None:
+        self._manner: dict[int, object] = {}
+        self._ids = bytearray()
+
+    def add(self, manner: Sequence[object], ids: bytes = b"") -> None:
+        """None in `manner` stands for what a shard gave no sign of."""
+        if any(each is not None and self._manner.setdefault(at, each) != each for at, each in enumerate(manner)):
+            raise Uncuttable(NOT_ALIKE)
+        self._ids += ids
+
+    def conclude(self) -> None:
+        ids = np.sort(np.frombuffer(self._ids, np.uint64))
+        if (ids[1:] == ids[:-1]).any():
+            raise Uncuttable("an ID repeats")
+
+
 class Piece(NamedTuple):
-    """`manner` tells how the shard was read. `names` go with the documents of `scored.parts`."""
+    """`names` go with the documents of `scored.parts`."""
 
     scored: Scored
     names: list[str]
     labels: Tree
     needs_all_labels: bool
-    manner: tuple[object, ...]
+    manner: Sequence[object]
 
 
 def one_of_each(notices: Sequence[Notice]) -> list[Notice]:
     """The first of each kind, with the count of all, and its real line."""
     kept: dict[tuple[object, ...], Notice] = {}
-    for notice in sorted(notices, key=lambda each: each.line):
-        key = notice.file, notice.problem, notice.topic == "unknown label" and notice.detail
-        times = notice.times + kept[key].times * bool(notice.line) if key in kept else notice.times
-        kept[key] = kept.get(key, notice)._replace(times=times)
+    for notice in notices:
+        key = notice.file, notice.problem, notice.kind, notice.topic == "unknown label" and notice.detail
+        if earlier := kept.get(key):
+            times = earlier.times + notice.times if notice.line else earlier.times
+            notice = min(earlier, notice, key=attrgetter("line"))._replace(times=times)
+        kept[key] = notice
     return [
         each._replace(file=file, line=line) for each in kept.values() for file, line in [located(each.file, each.line)]
     ]
@@ -47,13 +69,6 @@ def packed_ids(ids: Sequence[str | None]) -> bytes:
     names = "\0".join(filter(None, set(ids))).encode(errors="replace")
     both_ways = names.split(b"\0"), reversed(names[::-1].split(b"\0"))
     return np.array([list(map(crc32, each)) for each in both_ways], np.uint32).T.tobytes() if names else b""
-
-
-def refuse_repeats(packed: bytearray) -> None:
-    ids = np.frombuffer(packed, np.uint64)
-    ids.sort()
-    if (ids[1:] == ids[:-1]).any():
-        raise Uncuttable("an ID repeats")
 
 
 class Sum:
@@ -70,8 +85,6 @@ class Sum:
 
     def add(self, piece: Piece) -> None:
         first, own, result = self._first.scored, piece.scored, piece.scored.results[0]
-        if piece.manner != self._first.manner:
-            raise Uncuttable(NOT_ALIKE)
         if own is not first:
             for tally, other in zip(first.tallies, own.tallies):
                 tally.merge(other)
@@ -95,18 +108,23 @@ class Sum:
         strange = {each.detail for each in self._notices if each.topic == "unknown label"} - self._labels
         if len(set(map(fold, strange | self._labels))) < len(strange | self._labels):
             raise Uncuttable("its labels differ from the gold's in their spelling")
-        kinds = {(each.file, each.problem, each.kind) for each in self._notices}
+        kinds = {(each.file, each.problem, each.kind) for each in self._notices if each.kind != "quirk"}
         if len({each[:2] for each in kinds}) < len(kinds):
             raise Uncuttable(NOT_ALIKE)
         unplaced = Counter(each for each in self._notices if not each.line)
-        yield from (
-            each for each, times in unplaced.items() if each.topic != "no entity" or times == self._counts["shards"]
-        )
-        for notice in (each for each in self._notices if each.line):
-            if notice.topic != "unknown label":
+        lists = [each for each in unplaced if each.topic == "short labels"]
+        told = set()
+        for notice in self._notices:
+            if notice.topic == "short labels":
+                items = {item for each in lists if each[:2] == notice[:2] for item in each.detail.split(", ")}
+                notice = notice._replace(detail=", ".join(sorted(items)))
+            elif notice.topic == "unknown label":
+                if notice.detail not in strange:
+                    continue
+                notice = notice._replace(problem=outside_tagset(strange, is_own=True, role="run"))
+            if notice not in told and (notice.topic != "no entity" or unplaced[notice] == self._counts["shards"]):
                 yield notice
-            elif notice.detail in strange:
-                yield notice._replace(problem=outside_tagset(strange, is_own=True, role="run"))
+            told |= set() if notice.line else {notice}
 
     def scored(self, digest: str) -> Scored:
         first, counts, notices = self._first.scored, self._counts, list(self._whole_notices())

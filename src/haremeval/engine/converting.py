@@ -1,7 +1,7 @@
 """Rewriting one file in another format: whole, or a shard at a time where it is large."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import pairwise
@@ -9,13 +9,14 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from haremeval.engine.inspecting import opened
 from haremeval.engine.options import Checked
-from haremeval.engine.runs import jobs_in, may_shard
+from haremeval.engine.runs import Progress, jobs_in, may_shard
 from haremeval.errors import InputError, excerpt
 from haremeval.formats.streams import Stream, Uncuttable, sharded_or_whole
 from haremeval.formats.writers.catalog import WRITERS, is_one_value, written
 from haremeval.formats.writers.flatten import Flattener, Policy
 from haremeval.model.document import Collection
 from haremeval.model.notices import Notice
+from haremeval.model.packed import ids_of
 from haremeval.model.scenario import parse_scenario
 
 if TYPE_CHECKING:
@@ -64,45 +65,45 @@ def _converted(source: object, options: Checked, plan: Plan) -> tuple[bytes, Con
     return written(result, writer, scheme, plan.output).encode(errors="replace"), told, collection, labeller.tagset.name
 
 
-def _convert_shard(options: Checked, plan: Plan, shard: "Shard") -> tuple[bytes, Converted, bytes, object]:
+def _convert_shard(options: Checked, plan: Plan, shard: "Shard") -> tuple[bytes, Converted, bytes, Sequence[object]]:
     """With its IDs, and how it was read."""
     from haremeval.engine.adding import NOT_ALIKE, one_of_each, packed_ids
     from haremeval.engine.sharding import opens_inside_document
 
     (source,) = shard.sources()
     data, told, read, tagset = _converted(source, options, plan)
-    ids, has_marks = [document.id for document in read.documents], bool(read.tagging and not read.of_sentences)
+    ids, tagging = ids_of(read.documents), read.tagging
+    has_marks = bool(tagging and not read.of_sentences)
     if (has_marks and opens_inside_document(ids[0], source)) or any(each.topic for each in told.notices):
         raise Uncuttable(NOT_ALIKE)
-    manner = read.origin.layout, read.tagset, tagset, told.scenario, read.tagging and read.tagging.scheme, has_marks
+    manner = read.origin.layout, read.tagset, tagset, told.scenario, tagging and tagging.scheme, has_marks, any(ids)
     told = told._replace(notices=one_of_each(told.notices), failures=one_of_each(told.failures))
-    return data, told, packed_ids(ids), (manner, any(ids))
+    return data, told, packed_ids(ids), (manner, tagging and tagging.unescaped)
 
 
-def _in_shards(options: Checked, plan: Plan, sink: IO[bytes], streams: Mapping[Any, Stream]) -> Converted:
-    from haremeval.engine.adding import NOT_ALIKE, refuse_repeats
+def _in_shards(
+    options: Checked, plan: Plan, sink: IO[bytes], progress: Progress | None, streams: Mapping[Any, Stream]
+) -> Converted:
+    from haremeval.engine.adding import Agreement
     from haremeval.engine.sharding import Workers, on_shards
 
-    total, manners, ids = Converted(None, Counter(), Counter(), [], []), set(), bytearray()
-    work, workers = partial(_convert_shard, options, plan), Workers(jobs_in(options, by_default=1))
+    total, agreement = Converted(None, Counter(), Counter(), [], []), Agreement()
+    work, workers = partial(_convert_shard, options, plan), Workers(jobs_in(options, by_default=1), None, progress)
     with ExitStack() as stack:
-        for data, told, own_ids, manner in on_shards(list(streams.values()), work, workers, stack):
-            manners.add(manner)
-            if len(manners) > 1:
-                raise Uncuttable(NOT_ALIKE)
+        for data, told, ids, manner in on_shards(list(streams.values()), work, workers, stack):
+            agreement.add(manner, ids)
             sink.write(data)
-            ids += own_ids
             total.counts.update(told.counts)
             total.dropped.update(told.dropped)
             total.notices.extend([each for each in told.notices if each.line or each not in total.notices])
             total.failures.extend(told.failures)
-    refuse_repeats(ids)
+    agreement.conclude()
     return total._replace(scenario=told.scenario)
 
 
-def convert_into(sink: IO[bytes], source: object, options: Checked, plan: Plan) -> Converted:
+def convert_into(sink: IO[bytes], source: object, options: Checked, plan: Plan, progress: Progress | None) -> Converted:
     if plan.format != "xml" and not is_one_value(WRITERS[plan.format], plan.output) and may_shard([source]):
-        told, whole = sharded_or_whole([source], partial(_in_shards, options, plan, sink))
+        told, whole = sharded_or_whole([source], partial(_in_shards, options, plan, sink, progress))
         if told:
             return told
         source = whole[source]

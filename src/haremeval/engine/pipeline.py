@@ -202,7 +202,9 @@ class Scorer:
                         COUNTS_ALONE,
                     )
         totals = _totals(pair._replace(aligned=aligned), options, scenarios, wanted)
-        notices = list(dict.fromkeys([*pair.notices, *notices, *(each for total in totals for each in total.notices)]))
+        # One file that holds both sides is met twice, and each scenario meets the same faults.
+        met = dict.fromkeys(pair.notices) if pair.origins[0].name == pair.origins[1].name else pair.notices
+        notices = [*met, *dict.fromkeys([*notices, *(each for total in totals for each in total.notices)])]
         track = MEASURES[self.measure].track
         digest = (
             pair.aligned.gold.digest(track().annotations if track else None)
@@ -252,8 +254,8 @@ def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted:
     totals = [
         Total(scenario, alt, options, aligned, by_document=wanted.by_document) for scenario in scenarios for alt in alts
     ]
-    decisions = wanted.explained.find if wanted.explained else wanted.decisions
-    for batch in aligned.batches() if isinstance(aligned, Alignment) and not decisions else [aligned]:
+    is_batched = not wanted.decisions and not wanted.explained
+    for batch in aligned.batches() if isinstance(aligned, Alignment) and is_batched else [aligned]:
         grouped = Grouped(batch, options.settings(), pair.labeller.tagset)
         evaluations: Iterator[Evaluation] = (
             each for scenario in scenarios for each in measure.evaluate(grouped, scenario, alts)
@@ -262,20 +264,26 @@ def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted:
             total.add(batch, evaluation)
             if total.curve and isinstance(batch, Alignment):
                 total.curve.add(batch, partial(_evaluate, options, total))
-            if decisions and isinstance(batch, Alignment):
-                total.taken = decisions(batch, evaluation, measure.headline)
-            elif wanted.explained and not isinstance(batch, Alignment):
+            if wanted.decisions and isinstance(batch, Alignment):
+                total.taken = wanted.decisions(batch, evaluation, measure.headline)
+            elif wanted.explained:
                 total.taken = _explained(wanted.explained, batch, evaluation, partial(_evaluate, options, total))
     return totals
 
 
 def _explained(
-    wanted: "Filter", pair: "FlatPair", counts: Evaluation, evaluate: Callable[[Alignment], Evaluation]
+    wanted: "Filter",
+    aligned: "Alignment | FlatPair",
+    evaluation: Evaluation,
+    evaluate: Callable[[Alignment], Evaluation],
 ) -> "Findings":
-    documents, found = wanted.survey(pair, counts)
-    assert pair.spans, "the words were asked for"
-    alignment = pair.spans.alignment(documents, pair.labeller)
-    return found._replace(decisions=wanted.find(alignment, evaluate(alignment)).decisions)
+    if isinstance(aligned, Alignment):
+        return wanted.find(aligned, evaluation)
+    documents, found = wanted.survey(aligned, evaluation)
+    assert aligned.spans, "the words were asked for"
+    alignment = aligned.spans.alignment(documents, aligned.labeller)
+    own = wanted.find(alignment, evaluate(alignment))
+    return own._replace(documents=found.documents, labels=found.labels | own.labels)
 
 
 def _evaluate(options: Checked, total: Total, alignment: Alignment) -> Evaluation:

@@ -154,9 +154,15 @@ def _in_shards(
     """A few runs at a time share the reading of the gold, which is the first of `streams`."""
     from haremeval.engine.sharding import Workers, score_in_shards
 
-    workers = Workers(jobs_in(options, by_default=0 if executor else 1), executor, progress)
-    options, scored = with_files_fetched(options), []
-    for group in (runs[at : at + _RUNS_AT_ONCE] for at in range(0, len(runs), _RUNS_AT_ONCE)):
+    jobs, options, scored = jobs_in(options, by_default=0 if executor else 1), with_files_fetched(options), []
+    groups = [runs[at : at + _RUNS_AT_ONCE] for at in range(0, len(runs), _RUNS_AT_ONCE)]
+
+    def in_all(passes: int, done: int, size: int) -> None:
+        if progress:
+            progress(passes * size + done, len(groups) * size)
+
+    for number, group in enumerate(groups):
+        workers = Workers(jobs, executor, partial(in_all, number))
         paths = list(dict.fromkeys([next(iter(streams)), *(run.source for run in group if run.source is not None)]))
         indexed = [run if run.source is None else run._replace(source=paths.index(run.source)) for run in group]
         scored += score_in_shards([streams[path] for path in paths], indexed, options, wanted, workers)

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from haremeval.align.placement import BY_POSITION, Alignment
-from haremeval.engine.adding import NOT_ALIKE, Piece, Sum, one_of_each, packed_ids, refuse_repeats
+from haremeval.engine.adding import NOT_ALIKE, Agreement, Piece, Sum, one_of_each, packed_ids
 from haremeval.engine.gold_hash import Annotations, GoldHash
 from haremeval.engine.options import Checked
 from haremeval.engine.pipeline import Run, Scored, Scorer, Wanted
@@ -87,12 +87,13 @@ def _piece(scorer: Scorer, run: Run, wanted: Wanted) -> Piece:
         raise Uncuttable(_NOT_IN_STEP)
     rows = marked.documents if isinstance(marked, Collection) else marked.marks
     signatures = [result.signature.replace(scored.digest, "") for result in scored.results]
+    escapes = [each and each.unescaped for each in map(pair.taggings.get, ("gold", "run"))]
     return Piece(
         scored._replace(notices=one_of_each(scored.notices)),
         sorted(unit_names(pair.aligned)) if wanted.by_document else [],
         tagset.tree,
         first.measure == "harem" or pair.origins[1].of_replies or "stray" in topics,
-        (first.layouts, signatures, tagset.name, first.tokens is None, any(ids_of(rows)), bool(rows)),
+        (first.layouts, signatures, tagset.name, first.tokens is None, any(ids_of(rows)), bool(rows), *escapes),
     )
 
 
@@ -124,8 +125,9 @@ def score_in_shards(
     """The gold is the first of `streams`, which each run's `source` indexes."""
     with ExitStack() as stack:
         sums: list[Sum] = []
-        gold_hash, ids = GoldHash(stack), bytearray()
+        gold_hash, agreement = GoldHash(stack), Agreement()
         for each in on_shards(streams, partial(_score_shard, runs, options, wanted), workers, stack):
+            agreement.add([part for piece in each.pieces for part in piece.manner], each.ids)
             sums = sums or list(map(Sum, each.pieces))
             # A document with no ID is explained under its number.
             if wanted.explained and each.first != sums[0].documents and not _have_ids(each):
@@ -133,8 +135,7 @@ def score_in_shards(
             for total, piece in zip(sums, each.pieces):
                 total.add(piece)
             gold_hash.add(each.annotations)
-            ids += each.ids
-        refuse_repeats(ids)
+        agreement.conclude()
         digest = gold_hash.digest()
         return [total.scored(digest) for total in sums]
 

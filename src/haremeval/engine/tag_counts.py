@@ -57,7 +57,7 @@ def _numbered(gold: tuple[tuple[str, ...], ...], run: tuple[tuple[str, ...], ...
 
 @lru_cache(maxsize=1024)
 def _plain_steps(gold: frozenset[Any], run: frozenset[Any], suffix: bool | None) -> tuple[Steps, Steps] | None:
-    """With the run's labels spelt as the gold does. None if any tag needs more than decoding."""
+    """None if any tag needs more than decoding."""
     if not all(type(name) is str and name for name in gold | run):
         return None
     sides = [tuple(sorted(names - {"O"})) for names in (gold, run)]
@@ -65,7 +65,7 @@ def _plain_steps(gold: frozenset[Any], run: frozenset[Any], suffix: bool | None)
         return None
     wanted, given = (steps_of(names, suffix) for names in sides)
     known = sorted({label for _, label, _ in wanted.values()})
-    return wanted, {name: (role, spelt_as(label, known), rule) for name, (role, label, rule) in given.items()}
+    return (wanted, given) if all(spelt_as(label, known) == label for _, label, _ in given.values()) else None
 
 
 def count_few(gold: Any, run: Any, judging: Judging) -> LabelCounts | None:

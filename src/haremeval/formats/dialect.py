@@ -83,6 +83,7 @@ class Dialect(NamedTuple, Generic[Material]):
         sample: files, by name, that mark `Ana Sousa` as PER and `Évora` as LOC in `Ana Sousa vive em Évora .`
             One name is a file, and several are a folder.
         recognises: None for the dialect that takes whatever the rest of its family leave.
+        in_parts: whether no record or sentence bears on another, but by its ID, so that a file can be read in shards.
     """
 
     name: str
@@ -90,3 +91,4 @@ class Dialect(NamedTuple, Generic[Material]):
     sample: Mapping[str, str]
     recognises: Callable[[Material], object] | None
     read: Callable[[Material], Parsed]
+    in_parts: bool = False

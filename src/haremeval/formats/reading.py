@@ -5,6 +5,7 @@ from haremeval.formats import registry, strangers
 from haremeval.formats.dialect import Content, Parsed
 from haremeval.formats.options import ReadOptions, Spelling
 from haremeval.formats.source import Folder, Source, decode
+from haremeval.formats.streams import ShardName, Uncuttable
 
 _PARQUET, _ZLIB = b"PAR1", b"x\x9c"
 
@@ -34,6 +35,8 @@ def parse(source: object, options: ReadOptions) -> Parsed:
         from haremeval.formats.columns.layout import respelt
 
         found = registry.recognise(content._replace(text=respelt(content.text, options.spelling)), "conll")
+    if found and not found[1].in_parts and isinstance(source.name, ShardName):
+        raise Uncuttable(f"in the format {found[1].name}, one part of a file may bear on another")
     try:
         if not found:
             raise strangers.unread(content)

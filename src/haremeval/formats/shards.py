@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from haremeval.errors import FolderName, InputError
+from haremeval.errors import InputError
 from haremeval.formats.source import MOST_BYTES, Source, reading_errors
-from haremeval.formats.streams import Stream, Uncuttable
+from haremeval.formats.streams import ShardName, Stream, Uncuttable
 from haremeval.text.joined import Ints
 
 SHARD = 2 * 2**20
 _FIRST_SHARD = 2**16
 """Small, so that files in different orders are found out at little cost."""
 _HEAD = 2**17
-_DOCUMENT_MARKS = (b"# doc_id", b"# newdoc", b"# document_id", b"#begin document", b"-DOCSTART-")
+_DOCSTART = b"-DOCSTART-"
+_DOCUMENT_MARKS = (b"# doc_id", b"# newdoc", b"# document_id", b"#begin document", _DOCSTART)
 _XML_MARK = b"<DOC "
 _XML_OPENING = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\s|<\?[^<>]*>|<!--[^<>]*-->|<!DOCTYPE[^<>\[]*>)*+"
@@ -74,6 +75,9 @@ class _Cutter:
         self.is_json = bool(re.match(rb"(?:\xef\xbb\xbf)?\{(?:.*\}\r?\n|\s*\".*\Z)", head))
         marks = (each for each in _DOCUMENT_MARKS if not self.is_json and b"\n" + each in b"\n" + head)
         self.mark = _XML_MARK if xml else next(marks, None)
+        if self.mark == _DOCSTART and self._fill(SHARD) and len(self._marks(_DOCSTART)) == 1:
+            # Some tools write one at the top, where it parts nothing.
+            self.mark = None
         self.documents = 0
         """How many have been taken."""
 
@@ -125,8 +129,12 @@ class _Cutter:
 
     def _take(self, end: int, documents: int = 0) -> Source | _Stretch:
         """With no count of `documents`, it takes the end of the file."""
+        # A piece with a single such mark would be read as sentences.
+        marks = [] if self.is_json or self.mark not in (None, _DOCSTART) else self._marks(_DOCSTART)
+        if bisect_left(marks, end) == 1 and (self.mark or self._offset):
+            raise Uncuttable("its documents are too long to be told apart in a part of it")
         around = self._around[0] * bool(self._offset), self._around[1] * bool(documents)
-        name = FolderName(self._name)
+        name = ShardName(self._name)
         name.files, name.first_lines = [self._name], [2 - self._line + around[0].count(b"\n")]
         piece: Source | _Stretch
         if self._path:
@@ -144,7 +152,7 @@ class _Cutter:
         wanted = 1.2 * size
         while self._fill(wanted):
             starts = self._starts(by_document=True)
-            if (count := bisect_left(starts, size) or 1) < len(starts):
+            if (count := max(bisect_left(starts, size), 2)) < len(starts):
                 rows = bisect_left(self._rows(), starts[count]) if self.mark else count
                 return self._take(starts[count], count), (rows, count)
             wanted = 1.5 * len(self._held)

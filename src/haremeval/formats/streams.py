@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import IO, Any, TypeVar
 
-from haremeval.errors import HaremevalError, InputError
+from haremeval.errors import FolderName, HaremevalError, InputError
 from haremeval.formats.source import MOST_BYTES, Source, TooLarge, is_path, reading_errors, source_in
 
 Outcome = TypeVar("Outcome")
@@ -16,6 +16,10 @@ _GZIP_RATIO = 4
 
 class Uncuttable(Exception):
     """Why the files must be read whole."""
+
+
+class ShardName(FolderName):
+    """That of a piece of a file, whose lines are numbered as in the whole."""
 
 
 def may_be_large(source: object) -> bool:

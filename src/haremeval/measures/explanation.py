@@ -47,9 +47,13 @@ class Explanation(NamedTuple):
     """Of a wrong boundary with one side: the other side's entities that overlap it."""
 
 
-def document_name(alignment: Alignment, index: int, first: int = 0) -> str:
+def named(identifier: str | None, index: int) -> str:
     """A document's ID, or its number from 1."""
-    return alignment.gold.documents[index].document.id or f"#{first + alignment.gold.numbers[index] + 1}"
+    return identifier or f"#{index + 1}"
+
+
+def document_name(alignment: Alignment, index: int, first: int = 0) -> str:
+    return named(alignment.gold.documents[index].document.id, first + alignment.gold.numbers[index])
 
 
 def counts_of(decision: Decision, score_names: tuple[str, ...]) -> dict[str, Counts]:

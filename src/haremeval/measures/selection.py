@@ -1,13 +1,14 @@
 """Which decisions are to be explained, and in which documents they may be."""
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from haremeval.align.placement import Alignment
 from haremeval.errors import unknown
 from haremeval.measures.boundaries import KINDS
 from haremeval.measures.evaluation import CORRECT, ERRORS, MISSING, SPURIOUS, WRONG_BOUNDARY, Evaluation, Valuation
-from haremeval.measures.explanation import Explanation, document_name, explain, label_paths
+from haremeval.measures.explanation import Explanation, document_name, explain, label_paths, named
 from haremeval.model.labels import parse_labels, show
 from haremeval.model.tagset import Tagset, fold
 
@@ -36,10 +37,10 @@ class Filter(NamedTuple):
     labels: Sequence[str] = ()
     first: int = 0
 
-    def find(self, alignment: Alignment, evaluation: Evaluation, _: str = "") -> Findings:
+    def find(self, alignment: Alignment, evaluation: Evaluation) -> Findings:
         names = [document_name(alignment, index, self.first) for index in range(len(alignment.marks))]
-        named = {index for index, name in enumerate(names) if name in self.documents} if self.documents else None
-        decisions = list(explain(alignment, evaluation, names, named, () if self.labels else self.outcomes))
+        chosen = {index for index, name in enumerate(names) if name in self.documents} if self.documents else None
+        decisions = list(explain(alignment, evaluation, names, chosen, () if self.labels else self.outcomes))
         if not self.labels:
             return Findings(decisions, names if self.documents else [], set())
         paths, labels = list(map(_paths_of, decisions)), set(map(fold, self.labels))
@@ -66,7 +67,7 @@ class Filter(NamedTuple):
             may_have[~has] = False
 
         if self.documents:
-            found.documents.extend(name or f"#{at}" for at, name in enumerate(pair.spans.ids, self.first + 1))
+            found.documents.extend(map(named, pair.spans.ids, count(self.first)))
             keep([[index for index, name in enumerate(found.documents) if name in self.documents]])
         if self.outcomes and {CORRECT, *ERRORS, *KINDS}.issuperset(self.outcomes):
             # Either side of a wrong boundary may have been valued alone.
@@ -76,9 +77,10 @@ class Filter(NamedTuple):
         if self.labels:
             labels, resolved = set(map(fold, self.labels)), pair.labeller.resolved
             lists = [each for valuation, _, each in evaluation.entries() if labels & _rows(valuation)]
+            found.labels.update(_labels(pair.labeller.tagset, evaluation))
             for side in (pair.gold, pair.run):
                 paths = [label_paths([name, show(resolved[parse_labels(name)])], ()) for name in side.labels]
-                found.labels.update(_labels(pair.labeller.tagset, evaluation), *paths)
+                found.labels.update(label_paths([show(resolved[parse_labels(name)]) for name in side.labels], ()))
                 starts = side.starts[np.array([bool(labels & each) for each in paths])[side.codes]]
                 lists.append(pair.documents_of(starts).tolist())
             keep(lists)

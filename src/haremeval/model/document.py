@@ -111,12 +111,16 @@ def _with_readings(entities: Sequence[Entity], alts: Sequence[Alt]) -> list[Enti
 
 
 class Tagging(NamedTuple):
-    """How per-token tags became entities. `digest` stands for the entities that came out."""
+    """How per-token tags became entities. `digest` stands for the entities that came out.
+
+    `unescaped` says whether Treebank's escapes were undone. It is None where no token looks like one.
+    """
 
     scheme: str
     repair: str
     repaired: int
     digest: str
+    unescaped: bool | None = None
 
 
 class Counting(NamedTuple):

@@ -7,7 +7,7 @@ from haremeval.errors import place
 
 Kind = Literal["warning", "note", "quirk"]
 """A warning is for the user to act on. A note says how a file was read. A quirk is for `validate` alone."""
-Topic = Literal["", "unknown label", "no entity", "unpaired", "stray"]
+Topic = Literal["", "unknown label", "no entity", "unpaired", "stray", "short labels"]
 """Marks what may be true of a part of the files and not of the whole."""
 
 

@@ -21,9 +21,13 @@ _ESCAPES = {**_BRACKETS, "``": '"', "''": '"', "\\/": "/", "\\*": "*"}
 _ESCAPE = r"-[LR][RSC]B-|-[lr][rsc]b-|(?<!\S)(?:``|'')(?!\S)|\\[/*]"
 
 
+def _is_treebank(text: str) -> bool:
+    return bool(_IN_TREEBANK.search(text)) or ("`" in text and "``" in text)
+
+
 def unescaped(text: str) -> str:
     """Lines of tokens without Treebank's escapes, if they have any, and without SentencePiece's `▁`."""
-    if _IN_TREEBANK.search(text) or ("`" in text and "``" in text):
+    if _is_treebank(text):
         text = re.sub(_ESCAPE, lambda found: _ESCAPES[found[0].upper()], text)
     return text.replace("▁", BLANK)
 
@@ -56,6 +60,13 @@ class _Documents:
         self._written = self._texts(tagged.sentences)
         whole = "\n".join(tagged.sentences)
         plain = unescaped(whole)
+        self.unescaped = (
+            True
+            if _is_treebank(whole)
+            else False
+            if any(sign[0] in whole and sign in whole for sign in _ESCAPES)
+            else None
+        )
         self._plain = self._written if plain == whole else self._texts(plain.split("\n"))
 
     def _texts(self, sentences: list[str]) -> list[str]:
@@ -108,6 +119,7 @@ def _paragraphs(text: str) -> list[Span]:
 
 
 def collection_of(tagged: Tagged, settled: Settled) -> Collection:
-    documents = _Documents(tagged, _merged(settled.layers)).packed()
+    documents = _Documents(tagged, _merged(settled.layers))
+    tagging = settled.tagging()._replace(unescaped=documents.unescaped)
     origin = tagged.origin.noting(*settled.notices)
-    return Collection(origin, documents, tagging=settled.tagging(), of_sentences=not tagged.marks)
+    return Collection(origin, documents.packed(), tagging=tagging, of_sentences=not tagged.marks)

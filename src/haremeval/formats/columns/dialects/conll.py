@@ -76,6 +76,7 @@ DIALECTS = [
         sample={"run.conll": "Ana B-PER\nSousa I-PER\nvive O\nem O\nÉvora B-LOC\n. O\n"},
         recognises=None,
         read=_read_conll,
+        in_parts=True,
     ),
     Dialect(
         name="germeval",
@@ -86,6 +87,7 @@ DIALECTS = [
         },
         recognises=_germeval_columns,
         read=_read_germeval,
+        in_parts=True,
     ),
     Dialect(
         name="wikiann",
@@ -93,5 +95,6 @@ DIALECTS = [
         sample={"run.txt": "pt:Ana\tB-PER\npt:Sousa\tI-PER\npt:vive\tO\npt:em\tO\npt:Évora\tB-LOC\npt:.\tO\n"},
         recognises=_is_wikiann,
         read=lambda lines: _read_conll(lines_of(lines.name, _LANGUAGE.sub("", lines.text)), "wikiann"),
+        in_parts=True,
     ),
 ]

@@ -122,5 +122,6 @@ DIALECTS = [
         },
         recognises=_is_conllu,
         read=_read,
+        in_parts=True,
     )
 ]

@@ -55,5 +55,6 @@ DIALECTS = [
         },
         recognises=_is_ontonotes,
         read=_read,
+        in_parts=True,
     )
 ]

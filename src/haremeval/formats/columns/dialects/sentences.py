@@ -113,5 +113,6 @@ DIALECTS = [
         sample={"predictions.txt": "B-PER I-PER O O B-LOC O\n"},
         recognises=_are_tags_alone,
         read=_read_tags,
+        in_parts=True,
     ),
 ]

@@ -32,6 +32,7 @@ DIALECTS = [
         },
         recognises=lambda content: not _is_sgml(content),
         read=_read_xml,
+        in_parts=True,
     ),
     Dialect(
         name="sgml",

@@ -110,6 +110,7 @@ DIALECTS = [
         },
         recognises=_envelope_key,
         read=_read,
+        in_parts=True,
     ),
     Dialect(
         name="chat",
@@ -117,5 +118,6 @@ DIALECTS = [
         sample={"chats.jsonl": f'{{"id": "d1", "messages": [{{"role": "assistant", "content": {_ANSWER}}}]}}\n'},
         recognises=_chat_key,
         read=_read_chat,
+        in_parts=True,
     ),
 ]

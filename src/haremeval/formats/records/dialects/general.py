@@ -196,6 +196,7 @@ DIALECTS: list[Dialect[Table]] = [
         sample={"run.jsonl": '{"text": "Ana Sousa vive em Évora .", "entities": [[0, 9, "PER"], [18, 23, "LOC"]]}\n'},
         recognises=None,
         read=lambda table: parse_table(table, Habits()),
+        in_parts=True,
     ),
     Dialect(
         name="token-rows",

@@ -114,6 +114,7 @@ DIALECTS: list[Dialect[Table]] = [
             table.has("text") and not table.has("answer") and _has_keys(table, "tokens", "id", "start", "end")
         ),
         read=_read_spacy,
+        in_parts=True,
     ),
     Dialect(
         name="spacy2",
@@ -132,6 +133,7 @@ DIALECTS: list[Dialect[Table]] = [
         sample={"run.json": f'[{{"tokenized_text": {_TOKENS}, "ner": [[0, 1, "PER"], [4, 4, "LOC"]]}}]\n'},
         recognises=lambda table: table.has("tokenized_text", "ner"),
         read=lambda table: parse_table(table, Habits("gliner", _INCLUSIVE_TOKENS)),
+        in_parts=True,
     ),
     Dialect(
         name="dygie",
@@ -141,6 +143,7 @@ DIALECTS: list[Dialect[Table]] = [
         },
         recognises=_is_dygie,
         read=_read_dygie,
+        in_parts=True,
     ),
     Dialect(
         name="spert",
@@ -151,6 +154,7 @@ DIALECTS: list[Dialect[Table]] = [
         },
         recognises=_is_spert,
         read=lambda table: parse_table(table, Habits("spert", Counting("tokens", is_sure=True), aside=("relations",))),
+        in_parts=True,
     ),
     Dialect(
         name="wikiann-rows",
@@ -161,6 +165,7 @@ DIALECTS: list[Dialect[Table]] = [
         },
         recognises=lambda table: table.has("tokens", "ner_tags", "langs", "spans"),
         read=_read_wikiann,
+        in_parts=True,
     ),
     Dialect(
         name="flair",
@@ -185,5 +190,6 @@ DIALECTS: list[Dialect[Table]] = [
         },
         recognises=_is_cluener,
         read=lambda table: parse_table(table, Habits("cluener", Counting(inclusive=True))),
+        in_parts=True,
     ),
 ]

@@ -100,5 +100,6 @@ DIALECTS = [
             )
         ),
         read=_read,
+        in_parts=True,
     )
 ]

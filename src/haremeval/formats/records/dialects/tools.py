@@ -158,6 +158,7 @@ DIALECTS = [
         },
         recognises=_is_doccano,
         read=_read_doccano,
+        in_parts=True,
     ),
     Dialect(
         name="label-studio",
