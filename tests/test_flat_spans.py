@@ -205,3 +205,10 @@ def test_an_entity_across_two_of_the_golds_documents(both_ways):
     run = jsonl({"text": text, "entities": marks} for text, marks in (("Ana", []), ("vive Rui não", [[0, 8, "PER"]])))
     general, columns = both_ways((gold, run))
     assert columns == general
+
+
+def test_by_word_an_entity_across_two_documents_counts_in_each(write):
+    gold = write("gold", jsonl({"text": text, "entities": [[0, 3, "PER"]]} for text in ("Ana vive", "Rui não")))
+    run = write("run", jsonl([{"text": "Ana vive Rui não", "entities": [[4, 12, "PER"]]}]))
+    for result in (haremeval.score(gold, run, measure="token"), haremeval.explain(gold, run, measure="token").result):
+        assert result.scores["token"] + haremeval.Counts() == haremeval.Counts(2, 2, 1)

@@ -182,7 +182,8 @@ def test_xml_is_cut_between_its_documents(run_as, jobs, write, small_shards):
     def text(writer, side):
         return "".join(writer(*row[:2], row[side]) for row in rows(0)).replace("RARE", "VALOR")
 
-    sides = write("gold", text(xml, 2)), write("run", text({"xml": xml, "spans": spans}[run_as], 3))
+    run = text({"xml": xml, "spans": spans}[run_as], 3).replace("ODD", "ODDER", 3)
+    sides = write("gold", text(xml, 2)), write("run", run)
     whole = scored(*sides, scenario="all"), haremeval.explain(*sides).decisions
     assert "ODD" in whole[0]["warnings"][0]
     small_shards()

@@ -45,7 +45,7 @@ def label_notices(
                 problems.setdefault(labels, []).append(("a label is cut back to the tagset", "/".join(label), kinds[1]))
     notices = [
         Notice(
-            problem, file, entity.line, detail, 1, kind, "unknown label" if problem is outside and tagset.own else ""
+            problem, file, entity.line, detail, 1, kind, "unknown label" if problem is outside and role == "run" else ""
         )
         for entity in (entities if problems else ())
         if entity.labels in problems

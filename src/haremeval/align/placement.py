@@ -109,6 +109,20 @@ class Alignment:
         vars(changed).update(vars(self), gold=gold, marks=list(marks))
         return changed
 
+    def within_documents(self) -> "Alignment":
+        """With each entity that runs on past its document's end cut there, and the rest in the next."""
+        marks, rests = [], list[tuple[Span, Entity]]()
+        for gold, own in zip(self.gold.documents, self.marks):
+            size = len(gold.text.ink)
+            if gold.document.has_text and (rests or any(end > size for _, end in own.spans)):
+                found = [*rests, *zip(*own)]
+                rests = [((0, span[1] - size), entity) for span, entity in found if span[1] > size]
+                own = Marks(
+                    [(span[0], size) if span[1] > size else span for span, _ in found], [each for _, each in found]
+                )
+            marks.append(own)
+        return self.on(self.gold, marks)
+
     def batches(self) -> Iterator["Alignment"]:
         """The documents in order, some thousands at a time."""
         first = 0

@@ -46,6 +46,7 @@ class Piece(NamedTuple):
     scored: Scored
     names: list[str]
     labels: Tree
+    has_own_tagset: bool
     needs_all_labels: bool
     manner: Sequence[object]
 
@@ -106,7 +107,7 @@ class Sum:
     def _whole_notices(self) -> Iterator[Notice]:
         """What one shard lacks, another may have."""
         strange = {each.detail for each in self._notices if each.topic == "unknown label"} - self._labels
-        if len(set(map(fold, strange | self._labels))) < len(strange | self._labels):
+        if self._first.has_own_tagset and len(set(map(fold, strange | self._labels))) < len(strange | self._labels):
             raise Uncuttable("its labels differ from the gold's in their spelling")
         kinds = {(each.file, each.problem, each.kind) for each in self._notices if each.kind != "quirk"}
         if len({each[:2] for each in kinds}) < len(kinds):
@@ -121,7 +122,7 @@ class Sum:
             elif notice.topic == "unknown label":
                 if notice.detail not in strange:
                     continue
-                notice = notice._replace(problem=outside_tagset(strange, is_own=True, role="run"))
+                notice = notice._replace(problem=outside_tagset(strange, is_own=self._first.has_own_tagset, role="run"))
             if notice not in told and (notice.topic != "no entity" or unplaced[notice] == self._counts["shards"]):
                 yield notice
             told |= set() if notice.line else {notice}

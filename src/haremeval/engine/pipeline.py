@@ -251,6 +251,7 @@ class Scorer:
 def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted: Wanted) -> list[Total]:
     """Decide a stream of batches, and keep of each only what adds up."""
     aligned, alts, measure = pair.aligned, options["alt"], MEASURES[options["measure"]]
+    aligned = aligned.within_documents() if measure.by_word and isinstance(aligned, Alignment) else aligned
     totals = [
         Total(scenario, alt, options, aligned, by_document=wanted.by_document) for scenario in scenarios for alt in alts
     ]

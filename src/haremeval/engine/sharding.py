@@ -92,6 +92,7 @@ def _piece(scorer: Scorer, run: Run, wanted: Wanted) -> Piece:
         scored._replace(notices=one_of_each(scored.notices)),
         sorted(unit_names(pair.aligned)) if wanted.by_document else [],
         tagset.tree,
+        tagset.own,
         first.measure == "harem" or pair.origins[1].of_replies or "stray" in topics,
         (first.layouts, signatures, tagset.name, first.tokens is None, any(ids_of(rows)), bool(rows), *escapes),
     )

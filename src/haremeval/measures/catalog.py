@@ -62,6 +62,8 @@ class Measure(NamedTuple):
     """Which of `tags`, `spans` and `nested spans` may skip the document model."""
     takes_gaps: bool = False
     """Whether it can score a discontinuous entity."""
+    by_word: bool = False
+    """Whether an entity that runs through two documents counts in each."""
     track: Callable[[], Track] | None = None
     """Imports the track, which most calls never need."""
 
@@ -127,7 +129,9 @@ MEASURES = {
         partial(_entities, ExactJudge), "exact", takes_flat=("tags", "spans", "nested spans"), takes_gaps=True
     ),
     **{
-        name: Measure(partial(_recounted, name), headline, has_alt_modes=False, takes_flat=flat)
+        name: Measure(
+            partial(_recounted, name), headline, has_alt_modes=False, takes_flat=flat, by_word=name == "token"
+        )
         for name, headline, flat in (
             ("semeval", "strict", ("tags", "spans")),
             ("token", "token", ("tags",)),

@@ -23,6 +23,7 @@ class _Structs(AlikeLists):
         self._rows, self._keys = rows, [key for key, _ in keys]
         self.types = dict(keys)
         self.sizes = list(map(len, rows))
+        self._last: tuple[Any, Any] = None, None
 
     @cached_property
     def _items(self) -> list[Any]:
@@ -39,7 +40,10 @@ class _Structs(AlikeLists):
         return iter(self._plain)
 
     def __getitem__(self, index: Any) -> Any:
-        return msgspec.to_builtins(self._rows[index])
+        # The same sample is asked for again and again.
+        if self._last[0] != index:
+            self._last = index, msgspec.to_builtins(self._rows[index])
+        return self._last[1]
 
 
 def _struct(fields: Sequence[tuple[Any, ...]], keys: _Keys) -> Any:
