@@ -356,3 +356,10 @@ def test_a_worker_that_is_killed_part_way_is_an_error(files, small_shards):
     small_shards()
     with Failing(2) as executor, pytest.raises(InputError, match="a worker died"):
         haremeval.score_all(gold, [run], executor=executor)
+
+
+def test_one_long_document_is_not_read_twice(write, small_shards, monkeypatch):
+    path = write("gold", xml(0, ["Ana"] * 900, ["PER"] * 900) + "</colHAREM>")
+    small_shards(must_shard=False)
+    monkeypatch.setattr("haremeval.engine.sharding._score_shard", lambda *_: pytest.fail("it was scored as a shard"))
+    assert haremeval.score(path, path).f1 == 1

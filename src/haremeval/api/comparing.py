@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING, Unpack
 
 from haremeval.api.results import Results, warn
+from haremeval.engine.deciding import Wanted
 from haremeval.engine.inputs import Input
 from haremeval.engine.options import Checked, Options
-from haremeval.engine.pipeline import Run, Wanted
+from haremeval.engine.pipeline import Run
 from haremeval.engine.ranking import ranked
 from haremeval.engine.runs import Progress, Runs, as_runs, score_runs
 from haremeval.engine.sets import on_each_set

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple, Unpack
 
 from haremeval.api.results import Result, warn
 from haremeval.api.scoring import one_view
+from haremeval.engine.deciding import Wanted
 from haremeval.engine.inputs import Input, fetched
 from haremeval.engine.options import ExplainOptions, check
-from haremeval.engine.pipeline import Run, Wanted
+from haremeval.engine.pipeline import Run
 from haremeval.engine.runs import Progress, score_runs
 from haremeval.measures.explanation import Explanation
 from haremeval.measures.selection import Filter

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING, Unpack
 
 from haremeval.api.results import Results, warn
+from haremeval.engine.deciding import Wanted
 from haremeval.engine.inputs import Input
 from haremeval.engine.options import Checked, Options, check
 from haremeval.engine.options.option import Path
-from haremeval.engine.pipeline import Scorer, Wanted
+from haremeval.engine.pipeline import Scorer
 from haremeval.engine.ranking import ranked
 from haremeval.engine.runs import Progress, Runs, as_runs, score_runs, with_groups
 from haremeval.engine.sets import TestSets

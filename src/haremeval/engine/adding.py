@@ -11,7 +11,7 @@ import numpy as np
 from haremeval.align.checks import outside_tagset
 from haremeval.align.pairing import TokenCounts
 from haremeval.align.placement import RUNGS, Coverage
-from haremeval.engine.pipeline import Scored
+from haremeval.engine.pipeline import DIGEST_TO_COME, Scored
 from haremeval.errors import located
 from haremeval.formats.streams import Uncuttable
 from haremeval.model.notices import Notice, summarise
@@ -132,7 +132,7 @@ class Sum:
         rungs = {rung: self._rungs[rung] for rung in RUNGS if self._rungs[rung]}
         results = [
             result._replace(
-                signature=result.signature.replace(f"gold:{first.digest}", f"gold:{digest}"),
+                signature=result.signature.replace(DIGEST_TO_COME, digest),
                 scores=scores,
                 confusion=confusion,
                 warnings=summarise(notices, "warning"),

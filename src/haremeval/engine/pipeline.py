@@ -1,6 +1,6 @@
 """Read, pair, decide, total. The gold is read once; each run's documents are then decided a batch at a time."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,16 +8,16 @@ from haremeval.align.answer import Answer
 from haremeval.align.gold import digest_of
 from haremeval.align.pairing import Pair, Pairer
 from haremeval.align.placement import Alignment
+from haremeval.engine.deciding import COUNTS_ALONE, Wanted, decide
 from haremeval.engine.inputs import held_by, loaded_of, with_metadata
 from haremeval.engine.options import Checked, Options, declared
 from haremeval.engine.signature import signature
-from haremeval.engine.totals import Total
 from haremeval.errors import InputError, UsageError, excerpt
 from haremeval.formats.dialect import Marked, Parsed
 from haremeval.formats.reading import parse
 from haremeval.formats.sides import both_sides, gold_layers, read_together
-from haremeval.measures.catalog import MEASURES, Grouped
-from haremeval.measures.evaluation import Evaluation, Tally
+from haremeval.measures.catalog import MEASURES
+from haremeval.measures.evaluation import Tally
 from haremeval.measures.settings import ALT_MODES
 from haremeval.model.document import Collection
 from haremeval.model.labels import LEVELS
@@ -27,10 +27,10 @@ from haremeval.model.tagset import Tagset
 from haremeval.statistics.results import Result
 
 if TYPE_CHECKING:
-    from haremeval.align.flat import FlatPair
-    from haremeval.measures.selection import Filter, Findings
     from haremeval.statistics.seen import Leakage, Training
     from haremeval.statistics.units import Floats
+
+DIGEST_TO_COME = "(of all shards)"
 
 
 class Run(NamedTuple):
@@ -44,25 +44,6 @@ class Run(NamedTuple):
     participation: str | None = None
     group: str | None = None
     test_set: str | None = None
-
-
-class Wanted(NamedTuple):
-    """What is kept of each result beyond its counts.
-
-    Attributes:
-        by_document: F1's parts in each document, for resampling.
-        decisions: takes what it needs from an evaluation of all documents at once. It must be picklable.
-        explained: the decisions to explain. Unlike `decisions`, it needs only the documents that have one.
-        to_add: what is needed to add it to other shards' results.
-    """
-
-    by_document: bool = False
-    decisions: Callable[[Alignment, Evaluation, str], Any] | None = None
-    explained: "Filter | None" = None
-    to_add: bool = False
-
-
-COUNTS_ALONE = Wanted()
 
 
 class Scored(NamedTuple):
@@ -195,24 +176,17 @@ class Scorer:
                 if options["mentions"] == "once":
                     aligned = as_mentions(aligned, depth)
                 elif len(scenarios) < 3 and lists_each_name_once(aligned):
-                    once = _totals(
+                    once = decide(
                         pair._replace(aligned=as_mentions(aligned, depth)),
                         options.changed(by=(), curve=False),
                         scenarios,
                         COUNTS_ALONE,
                     )
-        totals = _totals(pair._replace(aligned=aligned), options, scenarios, wanted)
+        totals = decide(pair._replace(aligned=aligned), options, scenarios, wanted)
         # One file that holds both sides is met twice, and each scenario meets the same faults.
         met = dict.fromkeys(pair.notices) if pair.origins[0].name == pair.origins[1].name else pair.notices
         notices = [*met, *dict.fromkeys([*notices, *(each for total in totals for each in total.notices)])]
-        track = MEASURES[self.measure].track
-        digest = (
-            pair.aligned.gold.digest(track().annotations if track else None)
-            if isinstance(pair.aligned, Alignment)
-            else pair.taggings["gold"].digest
-            if "gold" in pair.taggings
-            else digest_of(pair.aligned.spans.digests if pair.aligned.spans else ())
-        )
+        digest = DIGEST_TO_COME if wanted.to_add else _digest(pair, self.measure)
         effective = _effective(options, pair, wanted)
         shared: dict[str, Any] = {
             "run": run.name or str(pair.origins[1].name),
@@ -248,48 +222,12 @@ class Scorer:
         return scored._replace(tallies=[total.tally for total in totals], notices=notices) if wanted.to_add else scored
 
 
-def _totals(pair: Pair, options: Checked, scenarios: Sequence[Scenario], wanted: Wanted) -> list[Total]:
-    """Decide a stream of batches, and keep of each only what adds up."""
-    aligned, alts, measure = pair.aligned, options["alt"], MEASURES[options["measure"]]
-    aligned = aligned.within_documents() if measure.by_word and isinstance(aligned, Alignment) else aligned
-    totals = [
-        Total(scenario, alt, options, aligned, by_document=wanted.by_document) for scenario in scenarios for alt in alts
-    ]
-    is_batched = not wanted.decisions and not wanted.explained
-    for batch in aligned.batches() if isinstance(aligned, Alignment) and is_batched else [aligned]:
-        grouped = Grouped(batch, options.settings(), pair.labeller.tagset)
-        evaluations: Iterator[Evaluation] = (
-            each for scenario in scenarios for each in measure.evaluate(grouped, scenario, alts)
-        )
-        for total, evaluation in zip(totals, evaluations):
-            total.add(batch, evaluation)
-            if total.curve and isinstance(batch, Alignment):
-                total.curve.add(batch, partial(_evaluate, options, total))
-            if wanted.decisions and isinstance(batch, Alignment):
-                total.taken = wanted.decisions(batch, evaluation, measure.headline)
-            elif wanted.explained:
-                total.taken = _explained(wanted.explained, batch, evaluation, partial(_evaluate, options, total))
-    return totals
-
-
-def _explained(
-    wanted: "Filter",
-    aligned: "Alignment | FlatPair",
-    evaluation: Evaluation,
-    evaluate: Callable[[Alignment], Evaluation],
-) -> "Findings":
+def _digest(pair: Pair, measure: str) -> str:
+    aligned, track = pair.aligned, MEASURES[measure].track
     if isinstance(aligned, Alignment):
-        return wanted.find(aligned, evaluation)
-    documents, found = wanted.survey(aligned, evaluation)
-    assert aligned.spans, "the words were asked for"
-    alignment = aligned.spans.alignment(documents, aligned.labeller)
-    own = wanted.find(alignment, evaluate(alignment))
-    return own._replace(documents=found.documents, labels=found.labels | own.labels)
-
-
-def _evaluate(options: Checked, total: Total, alignment: Alignment) -> Evaluation:
-    grouped = Grouped(alignment, options.settings(), alignment.gold.tagset)
-    return MEASURES[options["measure"]].evaluate(grouped, total.scenario, [total.alt])[0]
+        return aligned.gold.digest(track().annotations if track else None)
+    tags = pair.taggings.get("gold")
+    return tags.digest if tags else digest_of(aligned.spans.digests if aligned.spans else ())
 
 
 def _leakage(pair: Pair, training: "Training | None") -> "Leakage | None":

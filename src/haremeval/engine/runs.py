@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from haremeval.engine.deciding import COUNTS_ALONE, Wanted
 from haremeval.engine.inputs import Input, fetched, with_files_fetched
 from haremeval.engine.options import Checked
-from haremeval.engine.pipeline import COUNTS_ALONE, Run, Scored, Scorer, Wanted
+from haremeval.engine.pipeline import Run, Scored, Scorer
 from haremeval.errors import InputError, UsageError, raise_first
 from haremeval.formats.source import is_path, text_beside
 from haremeval.formats.streams import Stream, may_be_large, sharded_or_whole

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from haremeval.align.placement import BY_POSITION, Alignment
 from haremeval.engine.adding import NOT_ALIKE, Agreement, Piece, Sum, one_of_each, packed_ids
+from haremeval.engine.deciding import Wanted
 from haremeval.engine.gold_hash import Annotations, GoldHash
 from haremeval.engine.options import Checked
-from haremeval.engine.pipeline import Run, Scored, Scorer, Wanted
+from haremeval.engine.pipeline import Run, Scored, Scorer
 from haremeval.engine.workers import WORKER_DIED, in_order
 from haremeval.errors import HaremevalError, InputError, located
 from haremeval.formats.shards import Shard, shards
@@ -51,11 +52,13 @@ def on_shards(
     streams: Sequence[Stream], work: Callable[[Shard], Outcome], workers: Workers, stack: ExitStack
 ) -> Iterator[Outcome]:
     """Raises `Uncuttable` where the files must be read whole; its cause is then any error that a shard met."""
-    # Once it has freed one large block, glibc keeps memory for the next shard. Asking for it anew costs a fifth.
-    bytes(30 * 2**20)
     tasks = (partial(_attempt, work, shard) for shard in shards(streams, stays_here=not workers.executor))
     # The first is done here, so that workers start with everything imported.
-    for outcome in chain([next(tasks)()], stack.enter_context(in_order(tasks, *workers[:2]))):
+    first = next(tasks)()
+    if not isinstance(first, Uncuttable):
+        # Once it has freed one large block, glibc keeps memory for the next shard. Asking anew costs a fifth more.
+        bytes(30 * 2**20)
+    for outcome in chain([first], stack.enter_context(in_order(tasks, *workers[:2]))):
         if outcome is None:
             raise InputError(WORKER_DIED, streams[-1].name)
         if isinstance(outcome, Uncuttable):
@@ -86,7 +89,7 @@ def _piece(scorer: Scorer, run: Run, wanted: Wanted) -> Piece:
     if not is_whole or (pair.has_only_ids and BY_POSITION in coverage.rungs) or "unpaired" in topics or first.once:
         raise Uncuttable(_NOT_IN_STEP)
     rows = marked.documents if isinstance(marked, Collection) else marked.marks
-    signatures = [result.signature.replace(scored.digest, "") for result in scored.results]
+    signatures = [result.signature for result in scored.results]
     escapes = [each and each.unescaped for each in map(pair.taggings.get, ("gold", "run"))]
     return Piece(
         scored._replace(notices=one_of_each(scored.notices)),

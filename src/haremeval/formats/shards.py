@@ -187,6 +187,8 @@ def shards(streams: Sequence[Stream], *, stays_here: bool) -> Iterator[Shard]:
     while True:
         first = cutters[0].documents
         piece, counts = leader.about(size)
+        if counts is None and not leader.documents:
+            raise Uncuttable("nothing parts it into documents or sentences")
         pieces = (
             piece if cutter is leader else cutter.exactly(counts and counts[whole], size, by_document=whole)
             for cutter, whole in zip(cutters, by_document)

@@ -87,6 +87,7 @@ class Packed(Sequence[Document]):
 
     @cached_property
     def _documents(self) -> list[Document]:
+        vars(self).pop("joined", None)
         return self._unpack(self)
 
     def __len__(self) -> int:

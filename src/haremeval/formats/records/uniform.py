@@ -12,6 +12,7 @@ import numpy as np
 from haremeval.formats.records.table import AlikeLists, Strings, Table
 
 _SAMPLE = 100
+_SKIPPED = 20
 _MOST_KEYS = 60
 _SCALARS = {str, int, float, bool, type(None)}
 _Keys = tuple[tuple[str, Any], ...]
@@ -77,11 +78,11 @@ def _shape(values: list[Any]) -> Any:
 
 
 def _lines_through(data: bytes) -> Iterator[bytes]:
-    """The first, and some from all through."""
+    """The first, and some from all through. The longer they are, the fewer."""
     at, step = 0, len(data) // _SAMPLE
-    while (end := data.find(b"\n", at)) >= 0:
+    while 0 <= (end := data.find(b"\n", at)) < len(data) - 1:
         yield data[at:end]
-        at = data.find(b"\n", max(end, at + step)) + 1 or len(data)
+        at = data.find(b"\n", end + max(step, _SKIPPED * (end - at))) + 1 or len(data)
 
 
 def uniform_table(name: str, text: str) -> Table | None:
