@@ -212,3 +212,12 @@ def test_by_word_an_entity_across_two_documents_counts_in_each(write):
     run = write("run", jsonl([{"text": "Ana vive Rui não", "entities": [[4, 12, "PER"]]}]))
     for result in (haremeval.score(gold, run, measure="token"), haremeval.explain(gold, run, measure="token").result):
         assert result.scores["token"] + haremeval.Counts() == haremeval.Counts(2, 2, 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+def test_alike_records_in_another_encoding(encoding, tmp_path, monkeypatch):
+    monkeypatch.setattr("haremeval.formats.records.json_rows.WORTH_A_SCHEMA", 1)
+    path = tmp_path / "gold.jsonl"
+    path.write_text('{"text": "Évora é lá", "entities": [{"start": 0, "end": 5, "label": "REGIÃO"}]}\n' * 3, encoding)
+    last = haremeval.load(path).documents[2]
+    assert (last.text, last.entities[0][:4]) == ("Évora é lá", (0, 5, (("REGIÃO",),), 3))

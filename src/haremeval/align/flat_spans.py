@@ -1,8 +1,9 @@
 """The shortcut for spans: where both sides have the same text but for its spacing, nothing need be aligned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from io import BytesIO
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -48,17 +49,19 @@ class FlatSpans:
         """Of each of the gold's documents."""
         gold = self.gold
         bounds = gold.starts.searchsorted(self.starts)
-        origins = self.starts[:-1].repeat(np.diff(bounds))
-        starts, ends = ((each - origins).astype("<u8").tobytes() for each in (gold.starts, gold.ends))
-        names = [f"{label}\n".encode(errors="replace") for label in gold.labels]
-        labels = b"".join(map(names.__getitem__, gold.codes.tolist()))
-        at = running_total(np.array(list(map(len, names))).take(gold.codes)).take(bounds)
-
-        def parts(data: bytes, firsts: Ints, lasts: Ints) -> Iterator[bytes]:
-            return map(data.__getitem__, map(slice, firsts.tolist(), lasts.tolist()))
-
-        edges = (parts(each, 8 * bounds[:-1], 8 * bounds[1:]) for each in (starts, ends))
-        return document_digests([NO_ALTS] * len(self.ids), *edges, parts(labels, at[:-1], (at[1:] - 1).clip(0)))
+        counts = np.diff(bounds)
+        origins = self.starts[:-1].repeat(counts)
+        starts, ends = (BytesIO((each - origins).astype("<u8").tobytes()) for each in (gold.starts, gold.ends))
+        # No line end follows a document's last label.
+        names = [f"{label}{end}".encode(errors="replace") for end in ("\n", "") for label in gold.labels]
+        codes = gold.codes.copy()
+        codes[bounds[1:][counts > 0] - 1] += len(gold.labels)
+        labels = BytesIO(b"".join(map(names.__getitem__, codes.tolist())))
+        sizes = np.diff(running_total(np.array(list(map(len, names))).take(codes)).take(bounds)).tolist()
+        widths = (8 * counts).tolist()
+        return document_digests(
+            repeat(NO_ALTS), map(starts.read, widths), map(ends.read, widths), map(labels.read, sizes)
+        )
 
     def alignment(self, wanted: Sequence[int], labeller: Labeller) -> Alignment:
         """Some documents as the ladder would have aligned them, for a step that needs their words."""

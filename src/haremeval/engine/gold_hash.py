@@ -41,7 +41,7 @@ class GoldHash:
 
     def digest(self) -> str:
         if not self._tokens:
-            return digest_of(self._documents)
+            return digest_of(np.sort(self._documents).tolist())
         labels = sorted(self._labels)
         ranks = np.array([labels.index(label) + 1 for label in self._labels], "<i4")
         digest = crc32(repr(labels).encode())

@@ -16,8 +16,11 @@ Material = TypeVar("Material")
 
 
 class Content(NamedTuple):
+    """`data` is the file's bytes, for a parser that is quicker on those. It is empty where an encoding was named."""
+
     name: str
     text: str
+    data: bytes = b""
 
 
 class Rank(IntEnum):

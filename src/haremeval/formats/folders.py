@@ -156,7 +156,7 @@ def _has_tags(lines: list[str]) -> bool:
 def _as_one_file(content: Content, options: ReadOptions) -> Parsed:
     from haremeval.formats.columns import lines_of
 
-    lines = lines_of(*content)
+    lines = lines_of(content.name, content.text)
     dialect = registry.dialect_for("columns", lines, options.format)
     assert dialect, "one dialect takes any columns"
     return dialect.read(lines)

@@ -27,14 +27,14 @@ def parse(source: object, options: ReadOptions) -> Parsed:
         load = from_parquet if source.data.startswith(_PARQUET) else from_spacy
         return parse_objects(load(source), source.name, options)
     strangers.refuse_binary(source)
-    content = Content(source.name, decode(source, options.encodings))
+    content = Content(source.name, decode(source, options.encodings), b"" if options.encodings else source.data)
     if not content.text or content.text.isspace():
         raise InputError("it is empty", source.name)
     found = registry.recognise(content, options.format)
     if options.spelling != Spelling() and (not found or found[1].name in ("conll", "tags", "token-rows")):
         from haremeval.formats.columns.layout import respelt
 
-        found = registry.recognise(content._replace(text=respelt(content.text, options.spelling)), "conll")
+        found = registry.recognise(Content(source.name, respelt(content.text, options.spelling)), "conll")
     if found and not found[1].in_parts and isinstance(source.name, ShardName):
         raise Uncuttable(f"in the format {found[1].name}, one part of a file may bear on another")
     try:

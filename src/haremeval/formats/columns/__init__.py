@@ -36,4 +36,4 @@ def lines_of(name: str, text: str) -> Lines:
 
 
 def material(content: Content, is_forced: bool) -> Lines:
-    return lines_of(*content)
+    return lines_of(content.name, content.text)

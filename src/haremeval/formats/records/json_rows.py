@@ -14,7 +14,7 @@ from haremeval.model.labels import is_category
 from haremeval.tags.schemes import is_tag
 
 WORTH_A_SCHEMA = 2**21
-"""In characters."""
+"""In bytes."""
 _WRAPPERS = ("documents", "docs", "data", "records", "examples", "results", "sentences", "annotations", "rows")
 _RECORD_KEYS = (*names.DOCUMENT_ID, *names.ROW_ID, *names.TEXT, *names.TOKENS, *names.ENTITIES)
 _GAP = re.compile(r"(?:[\s,\ufeff]|^(?:#|//|```).*)*+", re.MULTILINE)
@@ -23,7 +23,7 @@ _PYTHON = re.compile(r"""[\[{(\s]*+[(']|[\[\s]*+-?\d+ +-?\d""")
 
 class _Scanner:
     def __init__(self, content: Content, start: int) -> None:
-        self._name, self._text = content
+        self._name, self._text = content[:2]
         self._decode = json.JSONDecoder().raw_decode
         self._start, self._counted, self._line = start, 0, 1
         self._is_python = _PYTHON.match(self._text, start) is not None
@@ -105,10 +105,10 @@ def json_values(content: Content, start: int) -> tuple[list[Any], list[int]]:
 
 
 def table_from_json(content: Content, start: int) -> Table:
-    if not start and is_worth_arrays(len(content.text), WORTH_A_SCHEMA) and content.text[0] == "{":
+    if not start and is_worth_arrays(len(content.data), WORTH_A_SCHEMA) and content.data.startswith(b"{"):
         from haremeval.formats.records.uniform import uniform_table
 
-        if table := uniform_table(*content):
+        if table := uniform_table(content.name, content.data):
             return table
     return table_of(content.name, *json_values(content, start))
 

@@ -85,10 +85,9 @@ def _lines_through(data: bytes) -> Iterator[bytes]:
         at = data.find(b"\n", end + max(step, _SKIPPED * (end - at))) + 1 or len(data)
 
 
-def uniform_table(name: str, text: str) -> Table | None:
-    """None if any line is not such a record. The general reader then says why, or reads it."""
+def uniform_table(name: str, data: bytes) -> Table | None:
+    """None if any line is not such a record in UTF-8. The general reader then says why, or reads it."""
     try:
-        data = text.encode()
         sample = list(map(msgspec.json.decode, _lines_through(data)))
         names = list(sample[0]) if set(map(type, sample)) == {dict} else []
         if not 0 < len({key.strip().lower() for key in names}) == len(names) <= _MOST_KEYS:
