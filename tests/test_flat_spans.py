@@ -150,6 +150,14 @@ def test_the_shortcut_gives_what_documents_do(kind, seed, both_ways):
     assert columns == general
 
 
+def test_what_was_loaded_takes_the_shortcut_too(write, monkeypatch):
+    files = [write(name, spans(rows)) for name, rows in zip(("gold", "run"), sides(1))]
+    expected = haremeval.score(*files)
+    monkeypatch.setattr("haremeval.formats.records.documents.WORTH_PACKING", 1)
+    monkeypatch.setattr("haremeval.align.pairing.align", None)
+    assert haremeval.score(haremeval.load(files[0]), haremeval.load(files[1], role="run")) == expected
+
+
 def changed_entity(**changes):
     def change(each):
         first = each["entities"][0]

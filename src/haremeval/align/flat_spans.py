@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from io import BytesIO
 from itertools import pairwise, repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -138,26 +139,44 @@ def _origins(gold: Packed, run: Packed, places: Sequence[int] | None) -> tuple[J
     return (theirs, theirs.origins[rows]) if is_cut_alike else None
 
 
+class _Rows(NamedTuple):
+    """`firsts` are the gold's rows that open a document, and `places` the gold's row for each of the run's.
+
+    There are no places where the two texts are compared end to end.
+    """
+
+    firsts: Sequence[int]
+    places: Sequence[int] | None
+    rungs: dict[str, int]
+
+
+def _paired_rows(gold: Collection, run: Collection, wanted: Packed, given: Packed) -> _Rows | None:
+    firsts, has_text = _first_rows(gold, wanted.ids), bool(given.texts)
+    if not firsts:
+        return None
+    is_grouped = len(firsts) < len(wanted)
+    if ids := match_ids(wanted, given, has_text=has_text):
+        places = _places(ids) if not is_grouped or (has_text and given.ids == wanted.ids) else None
+        return _Rows(firsts, places, {BY_ID: len(firsts)}) if places else None
+    if is_grouped or len(_first_rows(run, given.ids) or ()) < len(given):
+        return None
+    if has_text:
+        return _Rows(firsts, None, {SAME_TEXT: len(given)})
+    is_in_order = len(given) == len(wanted) and not any(given.ids)
+    return _Rows(firsts, range(len(given)), {BY_POSITION: len(given)}) if is_in_order else None
+
+
 def flat_spans(gold: Collection, run: Collection) -> FlatSpans | None:
     """None where the pairing ladder has anything to decide."""
     wanted, given = gold.documents, run.documents
-    if not isinstance(wanted, Packed) or not isinstance(given, Packed) or not wanted.texts or run.origin.failures:
+    if not isinstance(wanted, Packed) or not isinstance(given, Packed) or not wanted.texts:
         return None
-    firsts = _first_rows(gold, wanted.ids)
-    if not firsts or gold.origin.lists_only_entities or run.origin.lists_only_entities:
+    is_whole = not (run.origin.failures or gold.origin.lists_only_entities or run.origin.lists_only_entities)
+    rows = _paired_rows(gold, run, wanted, given) if is_whole else None
+    if not rows:
         return None
-    ids, has_text = match_ids(wanted, given, has_text=bool(given.texts)), bool(given.texts)
-    places = _places(ids) if ids else None
-    is_grouped = len(firsts) < len(wanted) or (not ids and len(_first_rows(run, given.ids) or ()) < len(given))
-    if (ids and not places) or (
-        is_grouped and not (ids and ids.gold is wanted.ids and has_text and given.ids == wanted.ids)
-    ):
-        return None
-    rungs = {BY_ID: len(firsts)} if ids else {SAME_TEXT if has_text else BY_POSITION: len(given)}
-    if not has_text:
-        if not ids and (any(given.ids) or len(given) != len(wanted)):
-            return None
-        places = places or range(len(given))
+    firsts, places, rungs = rows
+    if places and not given.texts:
         if not (lent := _lent(wanted, run, given, places)):
             return None
         assert isinstance(lent.documents, Packed), "it was settled as columns"

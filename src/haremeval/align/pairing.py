@@ -225,6 +225,9 @@ class Pairer:
         return Pair(pair, (gold.origin, run.origin), taggings, found[1], coverage)
 
     def _flat_spans(self, rows: Collection, run: Collection, *, may_nest: bool) -> Pair | None:
+        if rows is self._loaded and isinstance(self.marked, Collection):
+            # What `load` returns is unpacked, and what it read is not.
+            rows = self.marked
         if not isinstance(rows.documents, Packed) or not isinstance(run.documents, Packed) or rows.tagset:
             return None
         import numpy as np

@@ -39,7 +39,7 @@ class Stream:
             self._file.seek(0)
             self._is_gzip = self._file.read(2) == b"\x1f\x8b"
             real = os.path.realpath(self.name)
-            is_plain = path != "-" and not self._is_gzip and os.path.isfile(real)
+            is_plain = path != "-" and not self._is_gzip and os.path.isfile(real) and not real.startswith("/dev/")
         self.path = real if is_plain else None
         """Where another process on this machine finds the same bytes."""
         self.likely_size = self.size * (_GZIP_RATIO if self._is_gzip else 1)
