@@ -28,7 +28,7 @@ class Agreement:
         self._manner: dict[int, object] = {}
         self._ids = bytearray()
 
-    def add(self, manner: Sequence[object], ids: bytes = b"") -> None:
+    def add(self, manner: Sequence[object], ids: bytes) -> None:
         """None in `manner` stands for what a shard gave no sign of."""
         if any(each is not None and self._manner.setdefault(at, each) != each for at, each in enumerate(manner)):
             raise Uncuttable(NOT_ALIKE)

@@ -79,8 +79,9 @@ class Filter(NamedTuple):
             lists = [each for valuation, _, each in evaluation.entries() if labels & _rows(valuation)]
             found.labels.update(_labels(pair.labeller.tagset, evaluation))
             for side in (pair.gold, pair.run):
-                paths = [label_paths([name, show(resolved[parse_labels(name)])], ()) for name in side.labels]
-                found.labels.update(label_paths([show(resolved[parse_labels(name)]) for name in side.labels], ()))
+                mapped = [show(resolved[parse_labels(name)]) for name in side.labels]
+                paths = [label_paths(both, ()) for both in zip(side.labels, mapped)]
+                found.labels.update(label_paths(mapped, ()))
                 starts = side.starts[np.array([bool(labels & each) for each in paths])[side.codes]]
                 lists.append(pair.documents_of(starts).tolist())
             keep(lists)

@@ -13,6 +13,7 @@ from haremeval.tags.decoder import Chunks
 from haremeval.tags.tagged import BLANK, DocumentMark, Settled, Tagged
 from haremeval.text.joined import Joined, running_total
 from haremeval.text.positions import Span
+from haremeval.text.words import holds
 
 _IN_TREEBANK = re.compile("-(?:LRB|RRB|LSB|lrb|rrb)-")
 _LINE = re.compile("[^\n]+")
@@ -22,14 +23,18 @@ _ESCAPE = r"-[LR][RSC]B-|-[lr][rsc]b-|(?<!\S)(?:``|'')(?!\S)|\\[/*]"
 
 
 def _is_treebank(text: str) -> bool:
-    return bool(_IN_TREEBANK.search(text)) or ("`" in text and "``" in text)
+    return bool(_IN_TREEBANK.search(text)) or holds(text, "``")
+
+
+def _plain(text: str, *, is_treebank: bool) -> str:
+    if is_treebank:
+        text = re.sub(_ESCAPE, lambda found: _ESCAPES[found[0].upper()], text)
+    return text.replace("▁", BLANK)
 
 
 def unescaped(text: str) -> str:
     """Lines of tokens without Treebank's escapes, if they have any, and without SentencePiece's `▁`."""
-    if _is_treebank(text):
-        text = re.sub(_ESCAPE, lambda found: _ESCAPES[found[0].upper()], text)
-    return text.replace("▁", BLANK)
+    return _plain(text, is_treebank=_is_treebank(text))
 
 
 def _confidences(tagged: Tagged, chunks: Chunks) -> list[float] | None:
@@ -59,14 +64,9 @@ class _Documents:
         self._firsts = [*(mark.first_sentence for mark in marks), count] if marks else range(count + 1)
         self._written = self._texts(tagged.sentences)
         whole = "\n".join(tagged.sentences)
-        plain = unescaped(whole)
-        self.unescaped = (
-            True
-            if _is_treebank(whole)
-            else False
-            if any(sign[0] in whole and sign in whole for sign in _ESCAPES)
-            else None
-        )
+        is_treebank = _is_treebank(whole)
+        plain = _plain(whole, is_treebank=is_treebank)
+        self.unescaped = is_treebank if is_treebank or any(holds(whole, sign) for sign in _ESCAPES) else None
         self._plain = self._written if plain == whole else self._texts(plain.split("\n"))
 
     def _texts(self, sentences: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from haremeval.errors import InputError, UsageError, excerpt
 from haremeval.tags.decoder import Tags
-from haremeval.text.joined import Ints, running_total
+from haremeval.text.joined import Ints, bounds_of, running_total
 
 IGNORE_INDEX = -100
 _SENTENCES_PER_CHUNK = 200
@@ -40,10 +40,6 @@ def number_items(rows: Sequence[Sequence[Any]], first: Sequence[Any] = ()) -> tu
     """The rows' items as one array of numbers, and the items that those index, of which `first` come first."""
     numbers = _numbering(first)
     return np.concatenate([_looked_up(chunk, numbers) for chunk in _chunks(rows)]), list(numbers)
-
-
-def bounds_of(rows: Sequence[Sequence[Any]]) -> Ints:
-    return np.fromiter(chain([0], map(len, rows)), np.intp, len(rows) + 1).cumsum()
 
 
 def on_cpu(values: Any) -> Any:
@@ -119,10 +115,8 @@ def _pair_by_comparing(gold: Sequence[Sequence[Any]], run: Sequence[Sequence[Any
 
 
 def _with_used_names(tags: Tags) -> Tags:
-    is_used = np.bincount(tags.codes, minlength=len(tags.names)) > 0
-    if is_used.all():
-        return tags
-    return tags._replace(codes=(is_used.cumsum() - 1).take(tags.codes), names=tuple(compress(tags.names, is_used)))
+    counts = np.bincount(tags.codes, minlength=len(tags.names)).tolist()
+    return tags if all(counts) else tags.renamed([name if times else "O" for name, times in zip(tags.names, counts)])
 
 
 def named_tags(numbered: Tags, tag_names: Sequence[str], file: str, line: int) -> Tags:

@@ -13,7 +13,7 @@ from haremeval.tags.schemes import is_padding
 from haremeval.tags.tagged import BLANK, Tagged
 from haremeval.text.joined import Ints
 from haremeval.text.masks import PLACEHOLDER
-from haremeval.text.words import cuts_word, kinds
+from haremeval.text.words import cuts_word, holds, kinds
 
 _SPECIAL = (
     *("[CLS]", "[SEP]", "[PAD]", "[cls]", "[sep]", "[pad]", "[BOS]", "[EOS]"),
@@ -47,15 +47,10 @@ def _is_in_bytes(text: str, gold_text: str) -> bool:
     return 2 * len(signs.findall(gold_text)) < len(signs.findall(text)) or "Ġ" not in gold_text
 
 
-def _has(text: str, sign: str) -> bool:
-    """Looking for one character is many times quicker, and mostly settles it."""
-    return sign[0] in text and sign in text
-
-
 def _marker(text: str, gold_text: str) -> str | None:
     """The marker that this file uses, and that the gold's text does not have as text."""
     for marker, sign in (("▁", "▁"), ("##", " ##"), ("@@", "@@ ")):
-        if _has(text, marker) and 2 * gold_text.count(sign) < text.count(sign):
+        if holds(text, marker) and 2 * gold_text.count(sign) < text.count(sign):
             return marker
     return "Ġ" if _is_in_bytes(text, gold_text) else None
 
@@ -130,7 +125,7 @@ def in_words(tagged: Tagged, gold_text: str, strays: Container[str], *, on_token
     """
     text = "\n".join(tagged.sentences)
     marker = _marker(text, gold_text)
-    special = {token for token in _SPECIAL if _has(text, token) and token not in gold_text}
+    special = {token for token in _SPECIAL if holds(text, token) and token not in gold_text}
     if not marker and not special:
         return None
     words = " ".join(filter(None, tagged.sentences)).split(" ")

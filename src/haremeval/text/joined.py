@@ -1,6 +1,6 @@
 """Many texts as one array, so that the positions of all their entities are worked out at once."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import cached_property
 from typing import Any
 from unicodedata import is_normalized
@@ -30,13 +30,17 @@ def running_total(sizes: Sequence[int] | NDArray[Any]) -> Ints:
     return totals
 
 
+def bounds_of(rows: Sequence[Sized]) -> Ints:
+    return running_total(np.fromiter(map(len, rows), np.intp, len(rows)))
+
+
 class Joined:
     """The texts, with a line end on either side of each. `origins` has where each starts, and then the size of all."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.whole = "\n".join(["", *texts, ""])
         self.codes = codes_of(self.whole)
-        self.origins = running_total(np.fromiter(map(len, texts), np.intp, len(texts)) + 1) + 1
+        self.origins = bounds_of(texts) + np.arange(1, len(texts) + 2)
 
     @property
     def is_composed(self) -> bool:

@@ -57,6 +57,11 @@ def is_whole_words(text: str, start: int, end: int) -> bool:
     return end <= len(text) and found == found.strip() and not cuts_word(text, start) and not cuts_word(text, end)
 
 
+def holds(text: str, sign: str) -> bool:
+    """For a long text. Looking for one character is many times quicker, and mostly settles it."""
+    return sign[0] in text and sign in text
+
+
 def lower(text: str) -> str:
     # The dotted capital I is the one letter whose lower case is longer than itself.
     return text.replace("İ", "i").lower()

@@ -4,7 +4,8 @@ from typing import Any
 
 from haremeval.seqeval.metrics import sequence_labeling
 from haremeval.seqeval.scheme import Entities
-from haremeval.tags.lists import bounds_of, check_lengths, sentences_of
+from haremeval.tags.lists import check_lengths, sentences_of
+from haremeval.text.joined import bounds_of
 
 
 def precision_recall_fscore_support(y_true: Any, y_pred: Any, **keywords: Any) -> tuple[Any, Any, Any, Any]:
